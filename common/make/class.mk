@@ -2,7 +2,7 @@
 
 GRADE_CLASS := $(BUILD)/bin/grade-class
 
-$(GRADE_CLASS): $(call objects,$(wildcard grader/class/*.c $(patsubst %,grader/class/%/*.c,intake \
+$(GRADE_CLASS): $(call objects,$(wildcard grader/course/class/*.c $(patsubst %,grader/course/class/%/*.c,intake \
                                                         report roster))) $(GRADER_CORE_NEEDS)
 	@mkdir -p $(@D)
 	$(Q)$(link_with_core) -larchive -lcsv
@@ -30,7 +30,7 @@ BENCHMARKS += bench-class
 ### test-slurm: start a one-node Slurm on loopback, and grade a class on it (as root)
 test-slurm: | $(READY)
 	$(Q)common/setup/require.sh $@
-	$(Q)grader/class/tests/on-slurm.sh
+	$(Q)grader/course/class/tests/on-slurm.sh
 
 bench-class: | $(READY)
-	$(Q)grader/class/tests/bench.sh $(SIM_NVCC_FLAGS)
+	$(Q)grader/course/class/tests/bench.sh $(SIM_NVCC_FLAGS)

@@ -7,7 +7,7 @@ override COURSE := $(or $(value COURSE),docs/course.txt)
 export COURSE EDITION
 
 # It links the grader's suites, for their budgets.
-$(STAGE_DOCS): $(call objects,$(wildcard grader/handout/*.c)) $(GRADER_CORE_NEEDS)
+$(STAGE_DOCS): $(call objects,$(wildcard grader/course/handout/*.c)) $(GRADER_CORE_NEEDS)
 	@mkdir -p $(@D)
 	$(Q)$(link_with_core)
 
@@ -17,9 +17,9 @@ $(EXAMPLES)/%.cu.o: %.cu common/harness/cuda_check.h $(TOOLKIT_STAMP)
 	@mkdir -p $(@D)
 	$(Q)$(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $@
 
-$(EXAMPLES)/%.cu.txt: %.cu $(EXAMPLES)/%.cu.o grader/handout/run-example.sh $(WARPSIM) $(RUNTIME_LIB)
+$(EXAMPLES)/%.cu.txt: %.cu $(EXAMPLES)/%.cu.o grader/course/handout/run-example.sh $(WARPSIM) $(RUNTIME_LIB)
 	$(Q)$(CC) $(@:.txt=.o) $(SIM_LINK_FLAGS) -o $(@:.cu.txt=)
-	$(Q)grader/handout/run-example.sh $(WARPSIM) $< $(@:.cu.txt=) >$@
+	$(Q)grader/course/handout/run-example.sh $(WARPSIM) $< $(@:.cu.txt=) >$@
 
 $(EXAMPLES)/solutions/%/harness.txt: $(HARNESS_TRIALS)/solutions/% $(WARPSIM)
 	@mkdir -p $(@D)
@@ -56,7 +56,7 @@ docs handouts: | $(READY)
 	$(Q)common/setup/require.sh $@
 	@mkdir -p $(BUILD)
 	$(Q)+$(MAKE_REST) $@-needs
-	$(Q)OUTPUTS=$(EXAMPLES) grader/handout/publish.sh $@ $(STAGE_DOCS) \
+	$(Q)OUTPUTS=$(EXAMPLES) grader/course/handout/publish.sh $@ $(STAGE_DOCS) \
 	    $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
 
 TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \
@@ -65,4 +65,4 @@ TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \
 ### test-handouts: build both editions' PDFs and check them (needs LaTeX)
 test-handouts: | $(READY)
 	$(Q)common/setup/require.sh $@
-	$(Q)+grader/handout/tests/check-pdfs.sh
+	$(Q)+grader/course/handout/tests/check-pdfs.sh

@@ -4,7 +4,7 @@
 
 ### new-lab: add a small working lab (NAME=saxpy), or a copy of one to vary (NAME= LIKE=3)
 new-lab: | $(READY)
-	$(Q)grader/kit/new-lab.sh
+	$(Q)grader/course/kit/new-lab.sh
 
 ### check-lab: check a lab's skeleton, solution, harness and handout (LAB=12)
 check-lab: export BACKEND := sim
@@ -14,4 +14,4 @@ check-lab: $(FIND_CARD)
 	$(Q)+$(MAKE_REST) grader
 	$(Q)$(WITH_GRADER) $(GRADER) vet
 	$(Q)+$(MAKE_REST) docs-needs EDITION=instructor
-	$(Q)OUTPUTS=$(EXAMPLES) grader/kit/check-pages.sh $(STAGE_DOCS) $(DOCS_LABS)
+	$(Q)OUTPUTS=$(EXAMPLES) grader/course/kit/check-pages.sh $(STAGE_DOCS) $(DOCS_LABS)

@@ -1,5 +1,5 @@
 # `make labN`: compile a student's file, link it with the lab's harness, and run it.
-# The compiler runs in the sandbox and fills a cache that `make grade` shares: see grader/submission.
+# The compiler runs in the sandbox and fills a cache that `make grade` shares: see grader/build.
 
 LAB_FOLDERS := $(notdir $(patsubst %/lab.h,%,$(wildcard labs/[0-9]*-*/lab.h)))
 lab_number = $(patsubst 0%,%,$(firstword $(subst -, ,$(1))))
@@ -12,7 +12,7 @@ SUBMISSION_LIB := $(BUILD)/lib/libsubmission.a
 MISSING_FUNCTION := $(call objects,grader/driver/missing.c)
 GPU_LINK_FLAGS := -lcudart_static -lstdc++ -lm -ldl -lpthread -lrt
 
-$(SUBMISSION_LIB): $(call objects,$(wildcard grader/sandbox/*.c grader/submission/*.c))
+$(SUBMISSION_LIB): $(call objects,$(wildcard grader/sandbox/*.c grader/build/*.c))
 
 $(RUN_LAB): $(call objects,grader/commands/run_lab.c) $(SUBMISSION_LIB) $(SUPPORT_LIB)
 $(TRY_COMPILER): $(call objects,grader/commands/try_compiler.c) $(SUBMISSION_LIB) $(SUPPORT_LIB)

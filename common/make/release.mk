@@ -10,8 +10,8 @@ export TO
 release gradescope: export BACKEND := sim
 release gradescope: $(FIND_CARD)
 	$(Q)+$(MAKE_REST) grader
-	$(Q)$(WITH_GRADER) grader/release/pack.sh $@
+	$(Q)$(WITH_GRADER) grader/course/release/pack.sh $@
 
 ## update: take in a later release, and keep your own files (FROM=release.tar.gz)
 update:
-	$(Q)grader/release/update.sh "$$FROM" .
+	$(Q)grader/course/release/update.sh "$$FROM" .

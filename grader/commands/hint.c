@@ -8,11 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/build/lines.h"
 #include "grader/commands/commands.h"
 #include "grader/judge/check.h"
 #include "grader/report/style.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/submission/lines.h"
 #include "support/text.h"
 
 static void continue_last(words *hints, const char *more)

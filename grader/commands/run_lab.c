@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "grader/build/build.h"
+#include "grader/build/diagnose.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/submission/build.h"
-#include "grader/submission/diagnose.h"
 #include "support/text.h"
 #include "warpsim/protocol.h"
 

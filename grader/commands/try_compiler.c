@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "grader/build/lab.h"
+#include "grader/build/toolkit.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/submission/lab.h"
-#include "grader/submission/toolkit.h"
 
 enum { CPU_SECONDS = 15 };
 

@@ -5,8 +5,8 @@
 #ifndef GRADER_PROGRAM_H
 #define GRADER_PROGRAM_H
 
+#include "grader/build/toolkit.h"
 #include "grader/judge/trial.h"
-#include "grader/submission/toolkit.h"
 #include "warpsim/warpsim.h"
 
 typedef struct program program;

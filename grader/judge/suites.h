@@ -11,7 +11,7 @@
 
 #include <jansson.h>
 
-#include "grader/submission/build.h"
+#include "grader/build/build.h"
 
 typedef struct {
     uint64_t seed;

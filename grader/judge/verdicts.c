@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/build/diagnose.h"
 #include "grader/judge/check.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/submission/diagnose.h"
 #include "support/text.h"
 
 const char *grader_version(void)

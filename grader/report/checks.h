@@ -5,8 +5,8 @@
 #ifndef GRADER_REPORT_CHECKS_H
 #define GRADER_REPORT_CHECKS_H
 
+#include "grader/build/source.h"
 #include "grader/judge/check.h"
-#include "grader/submission/source.h"
 #include "warpsim/report/finding.h"
 
 /** @brief An exercise's `correct` check; NULL if the rubric keeps it from this report. */

@@ -5,7 +5,7 @@
 #ifndef GRADER_PAGE_H
 #define GRADER_PAGE_H
 
-#include "grader/submission/source.h"
+#include "grader/build/source.h"
 #include "warpsim/page/page.h"
 
 void page_status(FILE *out, const json_t *judged);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/build/lab.h"
 #include "grader/judge/check.h"
-#include "grader/submission/lab.h"
 #include "support/text.h"
 
 enum { WIDTH = 100 };

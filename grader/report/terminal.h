@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "grader/submission/source.h"
+#include "grader/build/source.h"
 
 /** @brief Everything about one entry of `labs`: its checks, failures, counts and times. */
 void print_lab(const json_t *report, const json_t *scored, const source *file);

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
+#include "grader/build/diagnose.h"
 #include "grader/judge/check.h"
 #include "grader/judge/exercise.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/submission/diagnose.h"
 #include "support/text.h"
 
 attempt attempt_simulate(const source *file, const suite_request *asked)

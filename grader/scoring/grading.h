@@ -7,8 +7,8 @@
 
 #include <jansson.h>
 
+#include "grader/build/source.h"
 #include "grader/scoring/rubric.h"
-#include "grader/submission/source.h"
 
 typedef struct {
     source file;

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "grader/build/typed.h"
 #include "grader/judge/exercise.h"
-#include "grader/submission/typed.h"
 #include "support/text.h"
 
 enum { RUBRIC_LIMIT = 1 << 16 };

@@ -7,7 +7,7 @@
 #ifndef GRADER_RUBRIC_H
 #define GRADER_RUBRIC_H
 
-#include "grader/submission/lab.h"
+#include "grader/build/lab.h"
 
 enum { LAB_POINTS = 100 };
 

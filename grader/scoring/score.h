@@ -7,8 +7,8 @@
 
 #include <jansson.h>
 
+#include "grader/build/source.h"
 #include "grader/scoring/rubric.h"
-#include "grader/submission/source.h"
 
 /** @brief Grades one file: an entry of `labs`. */
 json_t *score_lab(const source *file, const rubric *points, uint64_t seed);

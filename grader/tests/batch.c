@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "grader/build/lab.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/submission/lab.h"
 #include "support/text.h"
 
 static LIST(const sample *) registered;

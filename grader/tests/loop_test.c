@@ -1,8 +1,8 @@
 // `make hint`, `make submit`, `make watch` and `make editor`.
 #include <jansson.h>
 
+#include "grader/build/lab.h"
 #include "grader/judge/check.h"
-#include "grader/submission/lab.h"
 #include "testing/checkout.h"
 
 Test(loop, hints_come_one_at_a_time_and_follow_the_first_failure)

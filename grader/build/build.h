@@ -1,0 +1,42 @@
+/**
+ * @file build.h
+ * @brief Compiles and links a student's file in the sandbox.
+ *
+ * Objects and compile errors are kept under build/cache by the hash of all that went into them,
+ * so `make lab3` and `make grade` share one run of nvcc.
+ */
+#ifndef GRADER_BUILD_H
+#define GRADER_BUILD_H
+
+#include "grader/build/source.h"
+#include "grader/build/toolkit.h"
+
+typedef enum {
+    BUILD_DONE,
+    BUILD_FAILED,
+    BUILD_MACHINE_FAILED, /**< Not the student's fault: a correct file would fail here too. */
+} build_status;
+
+typedef struct {
+    const source *file;
+    backend target;
+    build_status status;
+    char *message; /**< Why it failed, or else the compiler's warnings; never NULL. */
+    char *cache;   /**< The folder of the object, where what follows from it may be kept too. */
+    char *symbols; /**< What the object defines, for diagnose.h. */
+} build;
+
+/** @brief The hash of all that goes into an object, apart from the student's file. */
+char *build_recipe(const lab *which, backend target);
+
+build build_compile(const source *file, backend target);
+
+/**
+ * @brief Links the object with @p inputs and the back end's runtime, as `folder/program`.
+ * @return False, with the status and the message changed, if that fails.
+ */
+bool build_link(build *made, const words *inputs, const char *folder);
+
+void build_free(build *made);
+
+#endif

@@ -1,0 +1,137 @@
+#include "grader/build/lab.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <regex.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+const lab_list *all_labs(void)
+{
+    static lab_list labs;
+    if (labs.count) return &labs;
+    glob_t found;
+    if (glob("labs/[0-9]*-*/lab.h", 0, NULL, &found) != 0) give_up("There are no labs in labs/.");
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i], *name = path + strlen("labs/");
+        char *contract = folder_get(".", path);
+        if (!contract) give_up("cannot read %s: %s", path, strerror(errno));
+        LIST_PUSH(&labs, (lab){(int)strtol(name, NULL, 10),
+                               text_format("%.*s", (int)strcspn(name, "/"), name), contract});
+    }
+    globfree(&found);
+    return &labs;
+}
+
+const lab *lab_named(const char *name)
+{
+    char *end = NULL;
+    const long number = strtol(name + (text_starts_with(name, "lab") ? 3 : 0), &end, 10);
+    const lab_list *labs = all_labs();
+    for (size_t i = 0; i < labs->count; i++)
+        if ((labs->items[i].number == number && !*end) || text_equal(labs->items[i].name, name))
+            return &labs->items[i];
+    give_up("There is no lab %s. Those in labs/ go from %d to %d.", name, labs->items[0].number,
+            LIST_LAST(labs).number);
+}
+
+words lab_functions(const lab *which)
+{
+    // A declaration starts in the first column; comments and continuation lines do not.
+    regex_t declaration;
+    regcomp(&declaration, "^[a-z][^(]*[ *]([A-Za-z_0-9]+)\\(", REG_EXTENDED | REG_NEWLINE);
+    words names = {0};
+    regmatch_t match[2];
+    for (const char *at = which->contract; regexec(&declaration, at, 2, match, REG_NOTBOL) == 0;
+         at += match[0].rm_eo)
+        words_add(&names, "%.*s", match[1].rm_eo - match[1].rm_so, at + match[1].rm_so);
+    regfree(&declaration);
+    return names;
+}
+
+const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+const char *required_setting(const char *name)
+{
+    const char *value = setting(name);
+    if (!value) give_up("%s is not set. This program is run by make; see `make help`.", name);
+    return value;
+}
+
+int64_t number_setting(const char *name, int64_t otherwise)
+{
+    const char *value = setting(name);
+    if (!value) return otherwise;
+    errno = 0;
+    const long long number = strtoll(value, NULL, 10);
+    if (errno || value[strspn(value, "0123456789")])
+        give_up("%s=%s is not a whole number from 0 to 2^63 - 1.", name, value);
+    return number;
+}
+
+const char *choice_setting(const char *name, const char *usual, const char *others)
+{
+    const char *value = setting(name);
+    if (!value || text_equal(value, usual)) return usual;
+    words allowed = {0};
+    words_split(&allowed, others);
+    if (!words_have(&allowed, value))
+        give_up("%s=%s is not one of: %s %s.", name, value, usual, others);
+    words_free(&allowed);
+    return value;
+}
+
+static void print_for_shell(FILE *out, const char *word)
+{
+    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:";
+    const char *quote = word[strspn(word, plain)] ? "'" : "";
+    fputs(quote, out);
+    for (const char *at = word; *at; at++) fputs(*at == '\'' ? "'\\''" : (char[]){*at, '\0'}, out);
+    fputs(quote, out);
+}
+
+char *with_settings(const char *command, const char *names)
+{
+    text_stream built;
+    FILE *out = text_open(&built);
+    fputs(command, out);
+    words each = {0};
+    words_split(&each, names);
+    LIST_EACH (name, &each) {
+        if (!setting(*name)) continue;
+        fprintf(out, " %s=", *name);
+        print_for_shell(out, setting(*name));
+    }
+    words_free(&each);
+    return text_close(&built);
+}
+
+void lab_mark_built(const lab *which)
+{
+    char *name = text_format("last-built/%s", which->name);
+    folder_put(required_setting("BUILD"), name, "", 0);
+    free(name);
+}
+
+double lab_last_built(const lab *which)
+{
+    char *path = text_format("%s/last-built/%s", required_setting("BUILD"), which->name);
+    const double time = time_modified(path);
+    free(path);
+    return time;
+}
+
+double time_modified(const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) != 0) return 0;
+    return (double)info.st_mtim.tv_sec + (double)info.st_mtim.tv_nsec * 1e-9;
+}

@@ -1,0 +1,114 @@
+#include "grader/build/toolkit.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/build/lab.h"
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+enum { LOG_LIMIT = 1 << 20, WALL_SECONDS_PER_CPU_SECOND = 40 };
+
+// make keeps one line there: the version, a space and nvcc's path.
+static const char *description(void)
+{
+    static char *line;
+    if (!line) line = folder_get(required_setting("BUILD"), "toolkit.txt");
+    if (!line || !strchr(line, ' ')) give_up("nvcc was not found. Run `make doctor`.");
+    line[strcspn(line, "\n")] = '\0';
+    return line;
+}
+
+const char *toolkit_version(void)
+{
+    static char *version;
+    if (!version) version = text_format("%.*s", (int)strcspn(description(), " "), description());
+    return version;
+}
+
+static const char *resolved(char **kept, const char *path)
+{
+    if (!*kept) *kept = realpath(path, NULL);
+    if (!*kept) give_up("%s was not found. Run `make doctor`.", path);
+    return *kept;
+}
+
+const char *toolkit_nvcc(void)
+{
+    static char *path;
+    return resolved(&path, strchr(description(), ' ') + 1);
+}
+
+const char *toolkit_host_compiler(void)
+{
+    static char *path;
+    return resolved(&path, required_setting("HOST_COMPILER"));
+}
+
+static char *folder_above(const char *path)
+{
+    char *copy = text_copy(path), *folder = text_copy(dirname(copy));
+    free(copy);
+    return folder;
+}
+
+// Adds some folders of the installation that `program` is in. Never the whole of it, which may be a
+// home folder, and nothing of /usr, which every job sees.
+static void add_parts(words *paths, const char *program, const char *names)
+{
+    char *bin = folder_above(program), *root = folder_above(bin);
+    words parts = {0};
+    if (!text_equal(root, "/usr")) words_split(&parts, names);
+    LIST_EACH (part, &parts) words_add(paths, "%s/%s", root, *part);
+    words_free(&parts);
+    free(root);
+    free(bin);
+}
+
+// Returns the program's own folder.
+static char *open_installation(sandbox_job *job, const char *program)
+{
+    add_parts(&job->readable, program, "bin include lib lib64 libexec nvvm targets");
+    // Conda's gcc keeps a C library of its own there.
+    add_parts(&job->readable, program, "x86_64-conda-linux-gnu aarch64-conda-linux-gnu");
+    return folder_above(program);
+}
+
+void toolkit_add_host_libraries(words *folders)
+{
+    add_parts(folders, toolkit_host_compiler(), "lib64 lib");
+}
+
+sandbox_job toolkit_job(const char *folder, unsigned cpu_seconds)
+{
+    sandbox_job job = {.folder = folder,
+                       .output = capture_open(),
+                       .cpu_seconds = cpu_seconds,
+                       .memory_gigabytes = 3,
+                       .may_fork = true};
+    char *host = open_installation(&job, toolkit_host_compiler());
+    char *cuda = open_installation(&job, toolkit_nvcc());
+    words_add(&job.environment, "PATH=%s:/usr/bin:/bin:%s", host, cuda);
+    if (setting("NVCC_CCBIN"))
+        words_add(&job.environment, "NVCC_CCBIN=%s", toolkit_host_compiler());
+    free(host);
+    free(cuda);
+    return job;
+}
+
+void toolkit_done(sandbox_job *job)
+{
+    close(job->output);
+    words_free(&job->readable);
+    words_free(&job->environment);
+}
+
+ending toolkit_run(const sandbox_job *job, const words *command, char **log)
+{
+    const size_t start = capture_size(job->output);
+    const ending end = sandbox_finish(sandbox_start(job, command),
+                                      (double)job->cpu_seconds * WALL_SECONDS_PER_CPU_SECOND);
+    *log = capture_read(job->output, start, MIN(capture_size(job->output) - start, LOG_LIMIT));
+    return end;
+}

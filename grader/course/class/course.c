@@ -1,0 +1,39 @@
+#include "grader/course/class/course.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/text.h"
+
+enum { ITEMS_NAMED = 4 };
+
+char *some_of(const words *items, size_t total)
+{
+    text_stream built;
+    FILE *out = text_open(&built);
+    const size_t named = MIN(items->count, ITEMS_NAMED);
+    for (size_t i = 0; i < named; i++) {
+        if (i > 0) fputs(i + 1 == total ? " and " : ", ", out);
+        fputs(items->items[i], out);
+    }
+    if (total > named) fprintf(out, " and %zu more", total - named);
+    return text_close(&built);
+}
+
+void student_note(student *who, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *sentence = text_format_list(format, arguments);
+    va_end(arguments);
+    char *whole = text_format("%s%s%s", who->note, *who->note ? " " : "", sentence);
+    free(who->note);
+    who->note = text_printable_line(whole);
+    free(sentence);
+    free(whole);
+}
+
+char *student_label(const student *who)
+{
+    return *who->id ? text_format("%s (%s)", who->name, who->id) : text_copy(who->name);
+}

@@ -1,0 +1,20 @@
+/**
+ * @file choose.h
+ * @brief Decides which of a student's files is the lab's, or says why none can be called that.
+ *
+ * It never goes by date, depth or resubmission number, since none of them says which file the
+ * student meant.
+ */
+#ifndef CLASS_CHOOSE_H
+#define CLASS_CHOOSE_H
+
+#include "grader/course/class/course.h"
+#include "grader/course/class/intake/hand_in.h"
+
+/**
+ * @brief Sets the student's file and note, and if there is no file to grade, the status.
+ * @return The file, or NULL. Candidates that are the project's own are dropped from @p work.
+ */
+const candidate *choose_file(hand_in *work, student *who);
+
+#endif

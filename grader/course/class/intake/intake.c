@@ -1,0 +1,176 @@
+#include "grader/course/class/intake/intake.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/build/source.h"
+#include "grader/course/class/intake/folder_names.h"
+#include "grader/course/class/intake/limits.h"
+#include "grader/course/class/intake/owner.h"
+#include "grader/course/class/intake/top.h"
+#include "support/table.h"
+#include "support/text.h"
+
+enum { STRAYS_KEPT = 1000 };
+
+typedef struct {
+    intake taken;
+    const lab *lab;
+    download_top top;
+    table places; /**< From a key to one more than the place of its arrival. */
+} sorting;
+
+static void add_stray(sorting *sort, const char *path, const char *reason)
+{
+    words *strays = &sort->taken.strays;
+    char *name = text_printable_line(path);
+    if (strays->count < STRAYS_KEPT) words_add(strays, "%s %s.", name, reason);
+    if (strays->count == STRAYS_KEPT) words_add(strays, "Any others are not listed.");
+    free(name);
+}
+
+static hand_in *work_of(sorting *sort, const owner *found)
+{
+    char *key = owner_key(found);
+    uint64_t *place = table_at(&sort->places, key, strlen(key));
+    if (!*place) {
+        if (sort->places.count > MOST_STUDENTS)
+            give_up("The download goes over the limit of %d students.", MOST_STUDENTS);
+        const student who = {.name = text_printable_line(found->name),
+                             .id = text_printable_line(found->id),
+                             .platform = found->platform,
+                             .file = text_copy(""),
+                             .note = text_copy("")};
+        LIST_PUSH(&sort->taken.arrivals,
+                  (arrival){who, text_copy(key), hand_in_start(sort->lab, sort->taken.spool)});
+        *place = sort->taken.arrivals.count;
+    }
+    free(key);
+    arrival *theirs = &sort->taken.arrivals.items[*place - 1];
+    theirs->who.late |= found->late;
+    return &theirs->work;
+}
+
+// A download that is unpacked where it lies ends up beside its own contents.
+static void sort_archive_among_uploads(sorting *sort, const walk_entry *entry, const owner *found)
+{
+    const walk_origin inner = {.archive = unnamed_file()};
+    char *fault = entry_copy(entry, inner.archive, DOWNLOAD_MEGABYTES);
+    download_top top = top_find(&inner, sort->lab);
+    if (fault)
+        add_stray(sort, entry->path, fault);
+    else if (top.platform_owners > 0)
+        add_stray(sort, entry->path, "is a whole download, and was not graded");
+    else
+        hand_in_add_archive(work_of(sort, found), inner.archive, found->rest);
+    top_free(&top, &inner);
+    close(inner.archive);
+    free(fault);
+}
+
+static void sort_owned(sorting *sort, const walk_entry *entry, const owner *found)
+{
+    const bool is_loose = found->platform == PLATFORM_NONE && !found->is_folder;
+    if (is_loose && is_archive_name(found->rest) && sort->top.platform_owners > 0) {
+        sort_archive_among_uploads(sort, entry, found);
+        return;
+    }
+    hand_in *work = work_of(sort, found);
+    if (found->is_typed_text && entry->kind != ENTRY_FOLDER)
+        hand_in_add_other(work, "text or a link typed into the web page");
+    else if (is_loose && is_cuda_name(found->rest) &&
+             likeness_to_lab(found->rest, sort->lab->number) != UNLIKE)
+        hand_in_add_answer(work, entry, found->rest);
+    else
+        hand_in_add(work, entry, found->rest);
+}
+
+static void sort_entry(const walk_entry *entry, void *context)
+{
+    sorting *sort = context;
+    owner found = {0};
+    if (text_starts_with(entry->path, sort->top.prefix) &&
+        owner_of(entry->path + strlen(sort->top.prefix), entry->kind, sort->lab,
+                 sort->top.has_canvas_files, &found)) {
+        sort_owned(sort, entry, &found);
+        owner_free(&found);
+    } else if (entry->kind != ENTRY_FOLDER) {
+        add_stray(sort, entry->path, entry->kind == ENTRY_FILE ? "names no student" : entry->fault);
+    }
+}
+
+static int by_name(const void *a, const void *b)
+{
+    const arrival *first = a, *second = b;
+    const int order = strcasecmp(first->who.name, second->who.name);
+    return order ? order : strverscmp(first->key, second->key);
+}
+
+static uint64_t *namesakes(table *seen, const char *folder)
+{
+    char *name = caseless_name(folder);
+    uint64_t *count = table_at(seen, name, strlen(name));
+    free(name);
+    return count;
+}
+
+static void name_folders(intake *taken)
+{
+    table seen = {0};
+    LIST_EACH (each, &taken->arrivals) {
+        student *who = &each->who;
+        char *whole = text_format("%s%s%s", who->name, *who->id ? "_" : "", who->id);
+        who->folder = safe_name(whole);
+        ++*namesakes(&seen, who->folder);
+        free(whole);
+    }
+    LIST_EACH (each, &taken->arrivals) {
+        char *shared = each->who.folder;
+        if (*namesakes(&seen, shared) == 1) continue;
+        each->who.folder = name_with_mark(shared, each->key);
+        if (++*namesakes(&seen, each->who.folder) > 1)
+            give_up("Two students would share the folder %s. Rename one.", each->who.folder);
+        free(shared);
+    }
+    table_free(&seen);
+}
+
+static void sort_download(sorting *sort, const char *from)
+{
+    const int number = sort->lab->number;
+    if (sort->top.is_one_submission)
+        give_up("FROM=%s is one student's work. Grade it with `make grade LAB=%d FROM=...`, or "
+                "name the folder that holds every student.",
+                from, number);
+    const char *fault =
+        sort->top.fault ? sort->top.fault : walk_download(&sort->top.origin, sort_entry, sort);
+    if (fault) give_up("FROM=%s %s. Nothing was graded.", from, text_printable_line(fault));
+    if (sort->taken.arrivals.count == 0)
+        give_up("FROM=%s holds no submissions. It should be a Canvas or Moodle download, or have "
+                "a folder for each student.",
+                from);
+}
+
+intake intake_read(const char *from, const lab *which, const char *report)
+{
+    char *real = realpath(from, NULL), *left_out = realpath(report, NULL);
+    const int file = real ? open(real, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    if (file < 0) give_up("FROM=%s: %s.", from, strerror(errno));
+    if (is_cuda_name(from) && !is_folder(from))
+        give_up("FROM=%s is one file. Grade it with `make grade`.", from);
+    const walk_origin origin = {is_folder(real) ? real : NULL, left_out, file};
+
+    sorting sort = {.taken.spool = unnamed_file(), .lab = which, .top = top_find(&origin, which)};
+    sort_download(&sort, from);
+    qsort(sort.taken.arrivals.items, sort.taken.arrivals.count, sizeof(arrival), by_name);
+    name_folders(&sort.taken);
+
+    top_free(&sort.top, &origin);
+    table_free(&sort.places);
+    close(file);
+    free(real);
+    free(left_out);
+    return sort.taken;
+}

@@ -1,0 +1,34 @@
+/**
+ * @file top.h
+ * @brief Finds the level of a download at which each name is a student.
+ *
+ * A download that was unpacked and packed again has a folder or an archive around it. Such a
+ * wrapper is the only thing at its level, and what it holds looks like a class and not like one
+ * student's work.
+ */
+#ifndef CLASS_TOP_H
+#define CLASS_TOP_H
+
+#include <stdbool.h>
+
+#include "grader/build/lab.h"
+#include "grader/course/class/intake/walk.h"
+
+typedef struct {
+    walk_origin origin;     /**< The one given, or an archive inside it. */
+    char *prefix;           /**< Empty, or the wrapping folders and a last `/`. */
+    size_t platform_owners; /**< Students whom Canvas or Moodle named. */
+    bool has_canvas_files;
+    bool is_one_submission; /**< The level holds the lab's own files, and no students. */
+    char *fault;            /**< Why the download cannot be read to its end, or NULL. */
+} download_top;
+
+download_top top_find(const walk_origin *from, const lab *which);
+
+/** @brief Walks with the limits for a whole download. */
+char *walk_download(const walk_origin *from, walk_visitor *visit, void *context);
+
+/** @brief Closes the inner archive, if that is not @p from's own. */
+void top_free(download_top *top, const walk_origin *from);
+
+#endif

@@ -1,0 +1,99 @@
+// The class page: the spread of scores, who needs attention, and what went wrong most often.
+#include "grader/course/class/report/writers.h"
+#include "grader/scoring/rubric.h"
+#include "support/html.h"
+#include "support/text.h"
+
+EMBED_TEXT(class_style, "grader/course/class/report/page.css");
+
+enum { BAND = 10, BANDS = LAB_POINTS / BAND + 1 };
+
+static void write_bar(FILE *out, const char *label, int students, size_t of)
+{
+    fputs("<tr><td>", out);
+    html_text(out, label);
+    fprintf(out, "<td class=\"number\">%d<td class=\"bar\"><div style=\"width:%.1f%%\"></div>\n",
+            students, 100.0 * students / MAX(of, 1));
+}
+
+static void write_spread(FILE *out, const course *class)
+{
+    int bands[BANDS] = {0}, unscored = 0;
+    LIST_EACH (who, &class->students) ++*(who->has_score ? &bands[who->score / BAND] : &unscored);
+    fputs("<h2>Scores</h2>\n<table id=\"spread\"><tr><th>Points<th>Students<th>\n", out);
+    for (int band = BANDS - 1; band >= 0; band--) {
+        char *label = band == BANDS - 1
+                          ? text_format("%d", LAB_POINTS)
+                          : text_format("%d to %d", band * BAND, (band + 1) * BAND - 1);
+        write_bar(out, label, bands[band], class->students.count);
+        free(label);
+    }
+    write_bar(out, "no score yet", unscored, class->students.count);
+    fputs("</table>\n", out);
+}
+
+static void write_counts(FILE *out, const char *heading, const count_list *counts, size_t of)
+{
+    fprintf(out, "<h2>%s</h2>\n", heading);
+    fputs(counts->count ? "<table><tr><th><th>Students<th>\n" : "<p>None.</p>\n", out);
+    LIST_EACH (each, counts) write_bar(out, each->what, each->students, of);
+    if (counts->count) fputs("</table>\n", out);
+}
+
+static void write_student(FILE *out, const student *who)
+{
+    fputs("<tr><td>", out);
+    // A folder's name has only letters, digits and `_.+-`.
+    if (who->has_report) fprintf(out, "<a href=\"students/%s/index.html\">", who->folder);
+    html_text(out, who->name);
+    fputs(who->has_report ? "</a><td>" : "<td>", out);
+    html_text(out, who->id);
+    fprintf(out, "<td>%s%s<td class=\"number\">", who->status, who->late ? ", late" : "");
+    if (who->has_score) fprintf(out, "%d", who->score);
+    fputs("<td>", out);
+    html_text(out, who->note);
+    fputc('\n', out);
+}
+
+static void write_students(FILE *out, const char *heading, const course *class, bool everyone)
+{
+    size_t shown = 0;
+    fprintf(out, "<h2>%s</h2>\n", heading);
+    LIST_EACH (who, &class->students) {
+        if (!everyone && !needs_attention(who)) continue;
+        if (shown++ == 0) fputs("<table><tr><th>Student<th>Id<th>Status<th>Score<th>Note\n", out);
+        write_student(out, who);
+    }
+    fputs(shown ? "</table>\n" : "<p>Nobody.</p>\n", out);
+}
+
+static void write_list(FILE *out, const char *heading, const words *lines)
+{
+    if (lines->count == 0) return;
+    fprintf(out, "<h2>%s</h2>\n<ul>\n", heading);
+    LIST_EACH (line, lines) {
+        fputs("<li>", out);
+        html_text(out, *line);
+    }
+    fputs("</ul>\n", out);
+}
+
+void write_class_page(FILE *out, const tally *sums)
+{
+    const course *class = sums->class;
+    words moves = {0};
+    LIST_EACH (each, &sums->moves)
+        words_add(&moves, "%s: from %s to %s", each->student, each->before, each->after);
+    html_begin(out, "CUDA labs: the class", class_style);
+    fprintf(out, "<h1>Lab %d: %zu students</h1>\n", class->lab->number, class->students.count);
+    write_students(out, "Who needs review", class, false);
+    write_list(out, "Files that belong to no student", &class->strays);
+    write_list(out, "Moved since the last run", &moves);
+    write_list(out, "The gradebook", &sums->roster_notes);
+    write_spread(out, class);
+    write_counts(out, "The commonest findings", &sums->findings, class->students.count);
+    write_counts(out, "Where points were lost", &sums->failures, class->students.count);
+    write_students(out, "Everyone", class, true);
+    html_end(out);
+    words_free(&moves);
+}

@@ -1,0 +1,134 @@
+#include "grader/course/class/run.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "grader/course/class/store.h"
+#include "grader/judge/check.h"
+#include "grader/judge/verdicts.h"
+#include "grader/report/writers.h"
+#include "grader/sandbox/scratch.h"
+#include "grader/scoring/score.h"
+#include "support/text.h"
+
+enum { SECONDS_BETWEEN_LINES = 10 };
+
+class_job job_describe(const char *report, const lab *which, const rubric *points)
+{
+    source solution = source_open(which, is_folder("solutions") ? "solutions" : NULL);
+    char *compiled_by = build_recipe(which, BACKEND_SIM);
+    words inputs = {0};
+    words_add(&inputs, "%s %" PRIu64, grader_version(), chosen_seed());
+    words_add(&inputs, "%s %d", solution.hash ? solution.hash : "", setting("CARD_NAME") != NULL);
+    LIST_EACH (line, &points->lines)
+        words_add(&inputs, "%s %s %d %s %d", line->exercise, line->check, line->points,
+                  line->visibility, line->percent);
+    const class_job job = {report, which, points, hash_of_words(compiled_by, &inputs)};
+    words_free(&inputs);
+    source_close(&solution);
+    free(compiled_by);
+    return job;
+}
+
+words job_outstanding(const class_job *job, const course *class)
+{
+    words folders = {0};
+    LIST_EACH (who, &class->students) {
+        char *folder = store_folder(job->report, who);
+        if (!who->status && !store_is_graded(folder, job->recipe))
+            words_add(&folders, "%s", folder);
+        free(folder);
+    }
+    return folders;
+}
+
+static void grade_student(const class_job *job, const char *folder)
+{
+    store_clear_reports(folder);
+    const chosen_lab theirs = {source_open(job->lab, folder), *job->points};
+    setenv("FROM", theirs.file.path, 1); // For the commands that the reports suggest.
+    json_t *scored = score_lab(&theirs.file, job->points, chosen_seed());
+    const grading run = {score_report(json_pack("[o]", scored), chosen_seed()), &theirs, 0};
+    save_reports(folder, &run);
+    // A review may come from a passing state of the machine, so the next run tries again.
+    if (!status_is(scored, "review")) store_mark_graded(folder, job->recipe);
+}
+
+// A student's program and its simulator take turns, which costs least on one core.
+static void keep_to_core(unsigned slot)
+{
+    cpu_set_t allowed, one;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    CPU_ZERO(&one);
+    for (unsigned core = 0, seen = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &allowed) && seen++ == slot) CPU_SET(core, &one);
+    sched_setaffinity(0, sizeof one, &one);
+}
+
+static pid_t start_worker(const class_job *job, const char *folder, unsigned slot, unsigned slots)
+{
+    fflush(NULL);
+    const pid_t worker = fork();
+    if (worker < 0) give_up("cannot start a process: %s", strerror(errno));
+    if (worker > 0) return worker;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (slots == usable_cores()) keep_to_core(slot);
+    grade_student(job, folder);
+    _exit(EXIT_SUCCESS);
+}
+
+static void show_progress(size_t done, size_t total, double started)
+{
+    static double last_shown;
+    const double now = clock_seconds();
+    const bool in_place = isatty(STDERR_FILENO);
+    if (!in_place && done < total && now - MAX(last_shown, started) < SECONDS_BETWEEN_LINES) return;
+    last_shown = now;
+    fprintf(stderr, "%sGraded %zu of %zu", in_place ? "\r\033[K" : "", done, total);
+    if (done < total)
+        fprintf(stderr, "; about %.0f s to go", (now - started) / done * (total - done));
+    if (!in_place || done == total) fputc('\n', stderr);
+}
+
+// Frees the slot of the next worker to end. False if it gave up, as it does on a full disk. One
+// that was killed leaves no results, and its student is listed for review.
+static bool await_worker(pid_t *workers, unsigned slots)
+{
+    for (;;) {
+        int status = 0;
+        const pid_t ended = wait(&status);
+        if (ended < 0) give_up("cannot wait for a process: %s", strerror(errno));
+        for (unsigned slot = 0; slot < slots; slot++) {
+            if (workers[slot] != ended) continue;
+            workers[slot] = 0;
+            return !WIFEXITED(status) || WEXITSTATUS(status) == EXIT_SUCCESS;
+        }
+    }
+}
+
+void job_run(const class_job *job, const words *folders)
+{
+    const int64_t asked = number_setting("JOBS", usable_cores());
+    const unsigned slots = (unsigned)MAX(MIN(asked, usable_cores()), 1);
+    pid_t *workers = NEW_ARRAY(pid_t, slots);
+    const double started = clock_seconds();
+    bool is_sound = true;
+    for (size_t next = 0, done = 0; done < next || (is_sound && next < folders->count);) {
+        for (unsigned slot = 0; is_sound && slot < slots && next < folders->count; slot++)
+            if (!workers[slot])
+                workers[slot] = start_worker(job, folders->items[next++], slot, slots);
+        is_sound &= await_worker(workers, slots);
+        done++;
+        if (is_sound) show_progress(done, folders->count, started);
+    }
+    free(workers);
+    if (!is_sound)
+        give_up("Grading stopped early. What is done is kept: mend the cause above, and run the "
+                "same command again.");
+}

@@ -1,0 +1,26 @@
+/**
+ * @file run.h
+ * @brief Grades the files in a class run's folder: a process for each, and a core for each process.
+ */
+#ifndef CLASS_RUN_H
+#define CLASS_RUN_H
+
+#include "grader/course/class/course.h"
+#include "grader/scoring/rubric.h"
+
+typedef struct {
+    const char *report;
+    const lab *lab;
+    const rubric *points;
+    char *recipe; /**< A hash of all, besides the file, that a student's reports depend on. */
+} class_job;
+
+class_job job_describe(const char *report, const lab *which, const rubric *points);
+
+/** @brief The folders of the students who have a file, and no reports by this recipe. */
+words job_outstanding(const class_job *job, const course *class);
+
+/** @brief Grades each of @p folders. Gives up if the disk fails, leaving what is done. */
+void job_run(const class_job *job, const words *folders);
+
+#endif

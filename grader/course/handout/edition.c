@@ -1,0 +1,70 @@
+#include "grader/course/handout/edition.h"
+
+#include <glob.h>
+#include <string.h>
+
+#include "grader/build/lines.h"
+#include "support/text.h"
+
+static char *title_of(const char *path)
+{
+    line_reader reader = lines_open(path);
+    char *first = lines_next(&reader);
+    if (!first || !text_starts_with(first, "# "))
+        lines_reject(&reader, "a page starts with its title, as in `# Lab 3: races and atomics`");
+    char *title = text_copy(trimmed(first + 1));
+    lines_close(&reader);
+    return title;
+}
+
+// A general page's id is its file's name.
+static void add_pages(edition *made, const char *pattern, const char *parent)
+{
+    glob_t found;
+    if (glob(pattern, 0, NULL, &found) != 0) give_up("%s is missing.", pattern);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i], *name = basename(path);
+        if (edition_page(made, path)) continue;
+        const page added = {text_copy(path), text_format("%.*s", (int)strcspn(name, "."), name),
+                            title_of(path), parent ? text_copy(parent) : NULL, NULL};
+        LIST_PUSH(&made->pages, added);
+    }
+    globfree(&found);
+}
+
+static void add_lab(edition *made, const lab *which)
+{
+    char *handout = text_format("labs/%s/handout.md", which->name);
+    char *id = text_format("lab%d", which->number);
+    LIST_PUSH(&made->pages, (page){handout, id, title_of(handout), NULL, which});
+    if (!made->for_instructor) return;
+    char *notes = text_format("solutions/%s/notes.md", which->name);
+    LIST_PUSH(&made->pages, (page){notes, text_format("%s-notes", id), title_of(notes), id, which});
+}
+
+void edition_find_pages(edition *made, const lab *only)
+{
+    if (!made->for_print) {
+        add_pages(made, "docs/site/index.md", NULL);
+        add_pages(made, "docs/site/*.md", NULL);
+        add_pages(made, "docs/working.md", NULL);
+    }
+    LIST_EACH (each, all_labs())
+        if (!only || each == only) add_lab(made, each);
+    if (!made->for_print) {
+        add_pages(made, "docs/findings.md", NULL);
+        add_pages(made, "docs/site/findings/*.md", "findings");
+    }
+}
+
+const page *edition_page(const edition *made, const char *path)
+{
+    LIST_EACH (each, &made->pages)
+        if (text_equal(each->path, path)) return each;
+    return NULL;
+}
+
+bool is_handout(const page *which)
+{
+    return which->lab && !which->parent;
+}

@@ -1,0 +1,110 @@
+#include "grader/course/handout/points.h"
+
+#include "grader/judge/exercise.h"
+#include "grader/scoring/rubric.h"
+#include "support/table.h"
+#include "support/text.h"
+
+static const struct {
+    const char *name, *meaning;
+} checks[] = {
+    {"correct", "the result is right at many sizes and for many kinds of values, and your own "
+                "kernels computed it. One wrong case fails the check."},
+    {"safe", "the simulator finds no error and no leak. It needs a right answer first."},
+    {"efficient", "the simulator's counts are within every budget below. It needs a right answer "
+                  "first."},
+    {SPEED_CHECK, "on a card, the function reaches the given share of the reference solution's "
+                  "speed."},
+};
+
+static bool carries_points(const rubric *points, const char *check)
+{
+    LIST_EACH (line, &points->lines)
+        if (line->points && text_equal(line->check, check)) return true;
+    return false;
+}
+
+static void write_row(FILE *out, const rubric *points, const char *name)
+{
+    int total = 0;
+    fprintf(out, "| `%s` |", name);
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        if (!carries_points(points, checks[i].name)) continue;
+        const rubric_line *line = rubric_find(points, name, checks[i].name);
+        fprintf(out, " %d", line ? line->points : 0);
+        if (line && line->percent) fprintf(out, " (at %d\\%%)", line->percent);
+        fputs(" |", out);
+        total += line ? line->points : 0;
+    }
+    fprintf(out, " **%d** |\n", total);
+}
+
+static void write_points(FILE *out, const rubric *points)
+{
+    fputs("| Exercise |", out);
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (carries_points(points, checks[i].name)) fprintf(out, " %s |", checks[i].name);
+    fputs(" Points |\n|:--|", out);
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (carries_points(points, checks[i].name)) fputs("--:|", out);
+    fputs("--:|\n", out);
+    LIST_EACH (name, &points->exercises) write_row(out, points, *name);
+    fputc('\n', out);
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (carries_points(points, checks[i].name))
+            fprintf(out, "- **%s**: %s\n", checks[i].name, checks[i].meaning);
+}
+
+// The exercises whose budgets carry points, in the rubric's order.
+static exercise_list judged_exercises(const rubric *points, int lab_number)
+{
+    exercise_list judged = {0};
+    LIST_EACH (name, &points->exercises) {
+        const rubric_line *line = rubric_find(points, *name, "efficient");
+        if (line && line->points) LIST_PUSH(&judged, *exercise_find(lab_number, *name));
+    }
+    return judged;
+}
+
+static bool has_budget(const exercise *which, const budget *wanted)
+{
+    for (const budget *each = which->budgets; each < which->budgets + MAX_BUDGETS; each++)
+        if (each->measure == wanted->measure && each->limit == wanted->limit) return true;
+    return false;
+}
+
+static void write_budget(const draft *current, const exercise_list *judged, const budget *shown)
+{
+    int named = 0;
+    fputs("| ", current->out);
+    draft_text(current, shown->measure->name);
+    fprintf(current->out, " | %g |", shown->limit);
+    LIST_EACH (each, judged)
+        if (has_budget(each, shown))
+            fprintf(current->out, "%s `%s`", named++ ? "," : "", each->name);
+    fputs(" |\n", current->out);
+}
+
+static void write_budgets(const draft *current, const exercise_list *judged)
+{
+    fputs("\n`make grade` shows your count beside each budget, and says what a miss means.\n\n"
+          "| Count | At most | Applies to |\n|:--|--:|:--|\n",
+          current->out);
+    table written = {0};
+    LIST_EACH (each, judged)
+        for (const budget *next = each->budgets; next < each->budgets + MAX_BUDGETS; next++)
+            if (next->measure && next->limit != SHOWN_ONLY &&
+                (*table_at(&written, next, sizeof *next))++ == 0)
+                write_budget(current, judged, next);
+    table_free(&written);
+}
+
+void write_rubric(const draft *current)
+{
+    rubric points = rubric_read(current->page->lab);
+    exercise_list judged = judged_exercises(&points, current->page->lab->number);
+    write_points(current->out, &points);
+    if (judged.count) write_budgets(current, &judged);
+    LIST_FREE(&judged);
+    rubric_free(&points);
+}
