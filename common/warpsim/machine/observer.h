@@ -99,7 +99,7 @@ typedef struct {
     void (*barrier_opening)(void *self, block *b);
     /** Called before the results are written. Their tags are left to the observers. */
     void (*lanes_meeting)(void *self, const meeting *m);
-    void (*fenced)(void *self, warp *w, lane_mask lanes, bool block_scope);
+    void (*fenced)(void *self, warp *w, const instruction *fence, lane_mask lanes);
     void (*diverged)(void *self, const warp *w, const instruction *branch);
     void (*faulted)(void *self, const fault *f);
 

@@ -57,7 +57,7 @@ void run_service(warp *w, const instruction *step, lane_mask lanes)
     const ptx_opcode opcode = step->form.opcode;
     fault f = {.lane = first_lane(lanes), .step = step, .text = step->unsupported};
     if (opcode == OP_FENCE) {
-        NOTIFY(w->launch->machine, fenced, w, lanes, step->form.flags & FLAG_BLOCK_SCOPE);
+        NOTIFY(w->launch->machine, fenced, w, step, lanes);
     } else if (opcode == OP_SLEEP) {
         note_poll(w, 0);
     } else if (opcode == OP_TRAP) {

@@ -73,6 +73,7 @@ typedef enum {
     FLAG_REDUCE = 1 << 14,  /**< A barrier that combines a predicate. */
     FLAG_NEGATED = 1 << 15, /**< The predicate operand is written `!p`. */
     FLAG_WARP = 1 << 16,
+    FLAG_ACQUIRE = 1 << 17, /**< A fence with neither this nor FLAG_RELEASE is both. */
 } ptx_flag;
 
 typedef struct {

@@ -71,10 +71,10 @@ static void lanes_meeting(void *self, const meeting *m)
         order_exchange(&c->order, &c->block->order, m->warp, m->lanes);
 }
 
-static void fenced(void *self, warp *w, lane_mask lanes, bool block_scope)
+static void fenced(void *self, warp *w, const instruction *fence, lane_mask lanes)
 {
     race_checker *c = self;
-    order_fence(&c->order, &c->block->order, w, lanes, block_scope);
+    order_fence(&c->order, &c->block->order, w, lanes, fence->form.flags & FLAG_BLOCK_SCOPE);
 }
 
 race_checker *race_attach(finding_log *log, machine *m)
