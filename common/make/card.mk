@@ -3,7 +3,7 @@
 CARD := $(BUILD)/card
 CARD_ARCH := native
 CARD_NVCC = $(RUN_NVCC) -O2 -arch=$(CARD_ARCH) -lineinfo
-CARD_LABS := $(patsubst solutions/%/bench.cu,%,$(wildcard solutions/*/bench.cu))
+CARD_LABS := $(patsubst solutions/%/peer.cu,%,$(wildcard solutions/*/peer.cu))
 BENCH_OBJECTS := $(call objects,$(wildcard common/bench/*.c))
 $(BENCH_OBJECTS): EXTRA_CFLAGS = $(CUDA_INCLUDE)
 $(BENCH_OBJECTS): $(TOOLKIT_STAMP)
@@ -18,7 +18,7 @@ $(CARD)/$(1)/solution.o: $(wildcard solutions/$(1)/lab*.cu) labs/$(1)/lab.h $(TO
 	@mkdir -p $$(@D)
 	$(Q)$$(CARD_NVCC) -Ilabs/$(1) -c $$< -o $$@
 
-$(CARD)/$(1)/bench.o: solutions/$(1)/bench.cu $(wildcard common/bench/*h) $(TOOLKIT_STAMP)
+$(CARD)/$(1)/bench.o: solutions/$(1)/peer.cu $(wildcard common/bench/*h) $(TOOLKIT_STAMP)
 	@mkdir -p $$(@D)
 	$(Q)$$(CARD_NVCC) -std=c++20 --extended-lambda -Icommon -Ilabs/$(1) -c $$< -o $$@
 
@@ -38,7 +38,7 @@ $(CARD_PROGRAMS): $(CARD)/%: solutions/%.cu $(wildcard solutions/*/lab*.cu) $(TO
 	$(Q)$(CARD_NVCC) -Icommon -Ilabs/$(firstword $(subst /, ,$*)) $< -o $@
 
 # These are expanded only in a recipe. The toolkit that `make setup` installs has no cuBLAS.
-cublas_if_used = $(if $(shell grep -l library_cublas solutions/$(1)/bench.cu),\
+cublas_if_used = $(if $(shell grep -l library_cublas solutions/$(1)/peer.cu),\
                       -lcublas -Xlinker -rpath="$$(common/make/toolkit.sh lib)")
 BENCHABLE = $(if $(shell test -e "$$(common/make/toolkit.sh include)/cublas_v2.h" && echo yes),\
                  $(CARD_LABS),$(foreach lab,$(CARD_LABS),$(if $(call cublas_if_used,$(lab)),,$(lab))))

@@ -3,7 +3,7 @@
 GRADER := $(BUILD)/bin/grade
 # What every program that judges, or reads a rubric, links.
 GRADER_CORE := $(call objects,common/harness/rounding.c \
-    $(wildcard $(patsubst %,grader/%/*.c,judge scoring report suites)))
+    $(wildcard $(patsubst %,grader/%/*.c,judge scoring report) labs/*/spec.c))
 GRADER_COMMANDS := $(call objects,$(patsubst %,grader/commands/%.c,main grade hint submit vet))
 DRIVER := $(call objects,grader/driver/driver.c)
 GRADER_VERSION := $(BUILD)/grader-version.txt

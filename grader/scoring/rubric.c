@@ -104,10 +104,31 @@ static void check_whole(const place *at, const rubric *points)
     if (total != LAB_POINTS) reject(at, "the points add up to %d, not %d", total, LAB_POINTS);
 }
 
+// Rubrics used to lie in grader/rubrics. Points that an instructor set there must not go unnoticed.
+static void refuse_stranded_rubric(const lab *which, const char *path)
+{
+    char *old_path = text_format("grader/rubrics/lab%d.txt", which->number);
+    char *old = file_read(old_path, RUBRIC_LIMIT, NULL), *now = file_read(path, RUBRIC_LIMIT, NULL);
+    if (old && !(now && text_equal(old, now)))
+        give_up("%s is no longer read: the rubric is now %s, and the two differ.\n"
+                "To keep your points: mv %s %s\nOtherwise, delete %s.",
+                old_path, path, old_path, path, old_path);
+    free(old_path);
+    free(old);
+    free(now);
+}
+
+static char *rubric_path(const lab *which)
+{
+    if (setting("RUBRICS")) return text_format("%s/lab%d.txt", setting("RUBRICS"), which->number);
+    char *path = text_format("labs/%s/rubric.txt", which->name);
+    refuse_stranded_rubric(which, path);
+    return path;
+}
+
 rubric rubric_read(const lab *which)
 {
-    const char *folder = setting("RUBRICS") ? setting("RUBRICS") : "grader/rubrics";
-    place at = {which, text_format("%s/lab%d.txt", folder, which->number), 1};
+    place at = {which, rubric_path(which), 1};
     size_t size = 0;
     char *bytes = file_read(at.path, RUBRIC_LIMIT, &size);
     if (!bytes) reject(&at, "this file cannot be read: %s", strerror(errno));

@@ -1,6 +1,6 @@
 /**
  * @file rubric.h
- * @brief Reads grader/rubrics/labN.txt, which says what each check is worth and who may see it.
+ * @brief Reads labs/NN-name/rubric.txt, which says what each check is worth and who may see it.
  *
  *     line: EXERCISE CHECK POINTS [VISIBILITY] [PERCENT%]     # a comment
  */
@@ -28,7 +28,7 @@ typedef struct {
     bool hides_exercises; /**< That left out a whole exercise, which may or may not be begun. */
 } rubric;
 
-/** @brief Gives up, with the file and the line, on any mistake. `RUBRICS=` names another folder. */
+/** @brief Gives up, with the file and the line, on any mistake. `RUBRICS=` holds labN.txt files. */
 rubric rubric_read(const lab *which);
 
 /** @brief Leaves out every exercise that is not among @p names. Gives up on an unknown one. */

@@ -53,7 +53,7 @@ Test(loop, submit_packs_a_lab_whose_checks_are_all_hidden)
 {
     copy_checkout();
     assert_status(shell(IN_COPY
-                        "echo 'simple_sum correct 100 hidden' >grader/rubrics/lab1.txt && "
+                        "echo 'simple_sum correct 100 hidden' >labs/01-simple-sum/rubric.txt && "
                         "cp solutions/01*/lab1.cu labs/01*/ && make submit LAB=1 SHOW=visible && "
                         "unzip -p build/submission-lab1.zip lab1.cu | cmp - labs/01*/lab1.cu"),
                   0);

@@ -22,7 +22,7 @@ harness_agrees() {
 
 # shellcheck disable=SC2317
 has_hints() {
-    ! awk '$2 == "correct" && !/^#/ { print "[" $1 "]" }' "grader/rubrics/lab$number.txt" |
+    ! awk '$2 == "correct" && !/^#/ { print "[" $1 "]" }' "labs/$folder/rubric.txt" |
         grep -vxFf <(tr -d '\r' <"labs/$folder/hints.txt")
 }
 

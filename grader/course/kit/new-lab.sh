@@ -18,12 +18,10 @@ number=$((10#${last%%-*} + 1))
 ((number < 100)) || fail "A lab's number has two digits."
 folder=$(printf '%02d-%s' "$number" "$NAME")
 lab=labs/$folder solution=solutions/$folder
-suite=grader/suites/lab$number.c rubric=grader/rubrics/lab$number.txt
-for taken in "$suite" "$rubric"; do [[ ! -e $taken ]] || fail "$taken is there already."; done
 
 # renumber OLD_NUMBER OLD_FOLDER [SED_OPTION...]
 renumber() {
-    find "$lab" "$solution" "$suite" "$rubric" -type f -print0 | xargs -0 sed -i -E \
+    find "$lab" "$solution" -type f -print0 | xargs -0 sed -i -E \
         -e "s/$2/@FOLDER@/g; s/\b(lab ?|Lab |LAB=?|EXERCISE\(|number = )$1(\b|_H)/\1$number\2/g" \
         "${@:3}" -e "s/@FOLDER@/$folder/g"
 }
@@ -40,12 +38,10 @@ from_template() {
     is_free "$function" ||
         fail "The lab's function would be called $function, which is taken. Choose another name."
     mkdir "$lab" "$solution"
-    cp -r $kit/{lab.h,harness.c,handout.md,hints.txt,faulty,figures} "$lab"
+    cp -r $kit/{lab.h,harness.c,spec.c,rubric.txt,handout.md,hints.txt,faulty,figures} "$lab"
     cp $kit/skeleton.cu "$lab/lab$number.cu"
     cp $kit/solution.cu "$solution/lab$number.cu"
     cp $kit/notes.md "$solution"
-    cp $kit/suite.c "$suite"
-    cp $kit/rubric.txt "$rubric"
     renumber 99 99-saxpy -e "s/saxpy/$function/g"
 }
 
@@ -58,12 +54,10 @@ from_lab() {
     mv "$lab/lab$old.cu" "$lab/lab$number.cu"
     cp "solutions/$model/lab$old.cu" "$solution/lab$number.cu"
     cp "solutions/$model/notes.md" "$solution"
-    cp "grader/suites/lab$old.c" "$suite"
-    cp "grader/rubrics/lab$old.txt" "$rubric"
     renumber "$old" "$model"
 }
 
 if [[ -n ${LIKE:-} ]]; then from_lab "$LIKE"; else from_template; fi
 printf 'Made lab %d:\n' "$number"
-printf '  %s\n' "$lab/" "$solution/" "$suite" "$rubric"
+printf '  %s\n' "$lab/" "$solution/"
 echo "docs/new-lab.md says what to change. Check it with: make check-lab LAB=$number"

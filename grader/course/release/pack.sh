@@ -15,9 +15,9 @@ fail() {
 shared_files() {
     printf '%s\n' Makefile .gitignore .gitlab-ci.yml
     find .devcontainer .github common docs grader -regextype posix-extended \
-        \( -name tests -o -path common/testing -o -name bench -o -path grader/suites \
+        \( -name tests -o -path common/testing -o -name bench \
         -o -name instructors.md -o -name class.md -o -name new-lab.md \
-        -o -path grader/rubrics -o -path grader/course/kit -o -path 'grader/course/release/*' -type d \) -prune \
+        -o -path grader/course/kit -o -path 'grader/course/release/*' -type d \) -prune \
         -o -type f -regex '.*\.(c|h|cuh|css|sh|mk|txt|md|svg|png|csv|dot|cfg|tex|json|yml)' -print \
         -o -type f -regex '(common/(harness|setup)|docs/site/.*)/[a-z_-]+\.cu' -print
 }
@@ -25,7 +25,7 @@ shared_files() {
 # lab_files NUMBER FOLDER
 lab_files() {
     printf '%s\n' "$2"/{lab.h,"lab$1.cu",harness.c,handout.md,hints.txt} "$2"/{examples,faulty}/*.cu \
-        "$2"/figures/*.{svg,dot} "grader/suites/lab$1.c"
+        "$2"/figures/*.{svg,dot} "$2/spec.c"
 }
 
 # Takes 3, 03, lab3 or 03-atomic-sum.
@@ -38,6 +38,10 @@ number_of() {
     echo $((10#$number))
 }
 
+rubric_of() {
+    if [[ -n ${RUBRICS:-} ]]; then echo "$RUBRICS/lab$1.txt"; else echo "$(dirname labs/*/"lab$1.cu")/rubric.txt"; fi
+}
+
 # Vetting also stops a skeleton in which the instructor has tried an answer.
 add_lab() {
     local folder
@@ -45,7 +49,7 @@ add_lab() {
     env -u SEED -u FROM -u SHOW -u EXERCISES LAB="$1" RECORD_IN="$tree" "$BUILD/bin/grade" vet ||
         fail "Lab $1 is not fit to give out. Nothing was packed."
     lab_files "$1" "$folder" | xargs -d '\n' cp --parents -t "$tree"
-    install -D -m 644 "${RUBRICS:-grader/rubrics}/lab$1.txt" "$tree/grader/rubrics/lab$1.txt"
+    install -m 644 "$(rubric_of "$1")" "$tree/$folder/rubric.txt"
 }
 
 build_tree() {
@@ -82,7 +86,7 @@ pack_gradescope() {
     [[ -n ${LAB:-} ]] || fail "Say which lab, as in: make gradescope LAB=3"
     [[ $seed =~ ^[0-9]{1,18}$ ]] || fail "SEED=$seed is not a whole number of up to 18 digits."
     number=$(number_of "$LAB")
-    ! grep -qiE '^[^#]*gpu-speed' "${RUBRICS:-grader/rubrics}/lab$number.txt" ||
+    ! grep -qiE '^[^#]*gpu-speed' "$(rubric_of "$number")" ||
         fail "Lab $number's rubric has gpu-speed points, and Gradescope has no card to award them."
     build_tree "$number"
     cp grader/course/release/gradescope/{setup.sh,run_autograder} "$TMPDIR/pack"

@@ -83,7 +83,7 @@ Test(report, github_gets_one_line_for_each_annotation_and_a_summary)
 
 Test(report, visibility_is_passed_to_gradescope_and_kept_from_students)
 {
-    assert_status(shell("sed '/sum_tree/s/visible/after_published/' grader/rubrics/lab3.txt "
+    assert_status(shell("sed '/sum_tree/s/visible/after_published/' labs/03*/rubric.txt "
                         ">\"$SCRATCH/lab3.txt\""),
                   0);
     grade_racy("FOR=gradescope RUBRICS=\"$SCRATCH\"");

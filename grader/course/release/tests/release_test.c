@@ -26,8 +26,7 @@ Test(release, a_term_passes_without_touching_a_students_file)
                       "git clone -q . ../student && cd .. && tar xzf first.tgz"),
         0);
     const char *listing = shell("tar tzf \"$SCRATCH/first.tgz\"").output;
-    const char *const secrets[] = {"solutions", "/tests/",       "notes.md",
-                                   "mine.cu",   "suites/lab2.c", "lab2.txt"};
+    const char *const secrets[] = {"solutions", "/tests/", "notes.md", "mine.cu", "02-vector-add"};
     for (size_t i = 0; i < sizeof secrets / sizeof secrets[0]; i++)
         assert_lacks(listing, secrets[i]);
 
@@ -92,7 +91,7 @@ Test(release, gradescope_gets_valid_results_whatever_is_uploaded)
     if (shell("setpriv --reuid=65534 test -x \"$NVCC\"").status != 0)
         cr_skip_test("Gradescope's unprivileged user could not reach this machine's nvcc");
     assert_status(
-        shell(IN_COPY "sed -i '/safe/s/visible/hidden/' grader/rubrics/lab1.txt && "
+        shell(IN_COPY "sed -i '/safe/s/visible/hidden/' labs/01*/rubric.txt && "
                       "make gradescope LAB=1 SEED=90210 && chmod 755 .. && mkdir ../autograder && "
                       "unzip -q build/gradescope-lab1.zip -d ../autograder/source"),
         0);
