@@ -1,15 +1,10 @@
 # The handouts, as a site and as PDFs. docs/handouts.md says how a page is written.
 
-STAGE_DOCS := $(BUILD)/bin/stage-docs
+STAGE_DOCS := $(GRADER)
 EXAMPLES := $(BUILD)/examples
 EDITION ?= student
 override COURSE := $(or $(value COURSE),docs/course.txt)
 export COURSE EDITION
-
-# It links the grader's suites, for their budgets.
-$(STAGE_DOCS): $(call objects,$(wildcard grader/course/handout/*.c)) $(GRADER_CORE_NEEDS)
-	@mkdir -p $(@D)
-	$(Q)$(link_with_core)
 
 # A page shows what its examples really print. They are compiled apart from being run, so that a
 # change to the simulator costs no run of nvcc.

@@ -1,10 +1,7 @@
 # `make grade`, and the grader's tests and benchmark.
 
-GRADER := $(BUILD)/bin/grade
-# What every program that judges, or reads a rubric, links.
-GRADER_CORE := $(call objects,common/harness/rounding.c \
-    $(wildcard $(patsubst %,grader/%/*.c,judge scoring report) labs/*/spec.c))
-GRADER_COMMANDS := $(call objects,$(patsubst %,grader/commands/%.c,main grade hint submit vet))
+SPECS := $(call objects,$(wildcard labs/*/spec.c))
+GRADER_LIBS := -lcriterion -lnettle -larchive -lcsv
 DRIVER := $(call objects,grader/driver/driver.c)
 GRADER_VERSION := $(BUILD)/grader-version.txt
 
@@ -13,12 +10,9 @@ $(DRIVER): EXTRA_CFLAGS = $(CUDA_INCLUDE) -g0
 $(DRIVER): $(TOOLKIT_STAMP)
 $(call objects,grader/judge/cases.c grader/judge/values.c): EXTRA_CFLAGS = $(CUDA_INCLUDE)
 
-link_with_core = $(CC) $(CFLAGS) $(filter %.o,$^) $(SUBMISSION_LIB) $(WARPSIM_LIBS) -lcriterion -o $@
-GRADER_CORE_NEEDS := $(GRADER_CORE) $(SUBMISSION_LIB) $(WARPSIM_LIB) $(SUPPORT_LIB)
-
-$(GRADER): $(GRADER_COMMANDS) $(GRADER_CORE_NEEDS)
+$(GRADER): $(call objects,grader/main.c) $(SPECS) $(GRADER_OBJECTS) $(WARPSIM_LIB) $(SUPPORT_LIB)
 	@mkdir -p $(@D)
-	$(Q)$(link_with_core)
+	$(Q)$(CC) $(CFLAGS) $(filter %.o,$^) $(WARPSIM_LIBS) $(GRADER_LIBS) -o $@
 
 # Verdicts are cached under this, so any change to what judges them grades everything again.
 $(GRADER_VERSION): $(GRADER) $(DRIVER) $(MISSING_FUNCTION) $(RUNTIME_LIB)
@@ -46,9 +40,10 @@ grade hint submit: $(FIND_CARD) | $(filter $(LAB_GOALS),$(MAKECMDGOALS))
 watch: | $(READY)
 	$(Q)+grader/commands/watch.sh
 
-TEST_NEEDS += $(GRADER_VERSION) $(RUN_LAB) $(FIND_CARD) $(MISSING_FUNCTION) $(WARPSIM) \
+TEST_NEEDS += $(GRADER_VERSION) $(FIND_CARD) $(MISSING_FUNCTION) $(WARPSIM) \
     $(foreach folder,$(LAB_FOLDERS),$(call harness_link,$(folder),sim))
-TEST_LINK += $(call objects,grader/judge/check.c common/harness/rounding.c) $(SUBMISSION_LIB)
+TEST_LINK += $(SUBMISSION_LIB)
+TEST_LIBS += $(GRADER_LIBS)
 GPU_TESTS += test-gpu-grader
 BENCHMARKS += bench-loop
 .PHONY: test-seeds test-gpu-grader bench-loop

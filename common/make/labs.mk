@@ -5,20 +5,18 @@ LAB_FOLDERS := $(notdir $(patsubst %/lab.h,%,$(wildcard labs/[0-9]*-*/lab.h)))
 lab_number = $(patsubst 0%,%,$(firstword $(subst -, ,$(1))))
 LAB_GOALS := $(foreach folder,$(LAB_FOLDERS),lab$(call lab_number,$(folder)))
 
-RUN_LAB := $(BUILD)/bin/run-lab
+GRADER := $(BUILD)/bin/grade
 FIND_CARD := $(BUILD)/bin/find-card
-TRY_COMPILER := $(BUILD)/bin/try-compiler
 SUBMISSION_LIB := $(BUILD)/lib/libsubmission.a
 MISSING_FUNCTION := $(call objects,grader/driver/missing.c)
 GPU_LINK_FLAGS := -lcudart_static -lstdc++ -lm -ldl -lpthread -lrt
 
-$(SUBMISSION_LIB): $(call objects,$(wildcard grader/sandbox/*.c grader/build/*.c))
-
-$(RUN_LAB): $(call objects,grader/commands/run_lab.c) $(SUBMISSION_LIB) $(SUPPORT_LIB)
-$(TRY_COMPILER): $(call objects,grader/commands/try_compiler.c) $(SUBMISSION_LIB) $(SUPPORT_LIB)
-$(RUN_LAB) $(TRY_COMPILER):
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $^ -o $@
+# All of the program but its main(), which the tests link too.
+GRADER_OBJECTS := $(call objects,$(shell find grader -name '*.c' -not -path '*/tests/*' \
+    -not -path 'grader/driver/*' -not -path '*/kit/template/*' -not -path grader/main.c \
+    -not -name find_card.c -not -name harness.c -not -name spec.c) \
+    common/harness/rounding.c)
+$(SUBMISSION_LIB): $(GRADER_OBJECTS)
 
 $(FIND_CARD): grader/commands/find_card.c $(TOOLKIT_STAMP)
 	@mkdir -p $(@D)
@@ -44,7 +42,7 @@ NEEDS_sim := $(WARPSIM) $(RUNTIME_LIB)
 
 define lab_needs
 .PHONY: lab$(1)-needs-$(2)
-lab$(1)-needs-$(2): $(call lab_link,$(1),$(2)) $(RUN_LAB) $(NEEDS_$(2))
+lab$(1)-needs-$(2): $(call lab_link,$(1),$(2)) $(GRADER) $(NEEDS_$(2))
 	@:
 endef
 $(foreach number,$(LAB_GOALS:lab%=%),$(foreach backend,sim gpu, \
@@ -52,10 +50,10 @@ $(foreach number,$(LAB_GOALS:lab%=%),$(foreach backend,sim gpu, \
 
 .PHONY: $(LAB_GOALS) try-compiler
 
-try-compiler: $(TRY_COMPILER) $(TOOLKIT_STAMP)
-	$(Q)$(WITH_COMPILERS) $(TRY_COMPILER)
+try-compiler: $(GRADER) $(TOOLKIT_STAMP)
+	$(Q)$(WITH_COMPILERS) $(GRADER) try-compiler
 
 ## lab3: build lab 3 and run its harness (BACKEND=sim|gpu N= SEED= FROM=); likewise each lab
 $(LAB_GOALS): lab%: $(FIND_CARD)
 	$(Q)+SIM_HARNESS='$(call lab_link,$*,sim)' GPU_HARNESS='$(call lab_link,$*,gpu)' \
-	    $(WITH_BACKEND) bash -c '"$$@" $@-needs-$$CHOSEN_BACKEND && $(RUN_LAB) $*' - $(MAKE_REST)
+	    $(WITH_BACKEND) bash -c '"$$@" $@-needs-$$CHOSEN_BACKEND && $(GRADER) lab $*' - $(MAKE_REST)

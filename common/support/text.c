@@ -113,10 +113,30 @@ char *file_read(const char *path, size_t limit, size_t *size)
     return bytes;
 }
 
-bool file_write(const char *path, const void *bytes, size_t size)
+char *draft_name(const char *path)
 {
-    char *draft = text_format("%s.%d.draft~", path, getpid());
-    FILE *file = fopen(draft, "we");
+    return text_format("%s.%d.draft~", path, getpid());
+}
+
+bool draft_publish(const char *draft, const char *path)
+{
+    // rename() replaces a file, but no folder that holds anything. Such a one is moved away first.
+    char *old = text_format("%s.old.draft~", draft);
+    bool published = rename(draft, path) == 0;
+    if (!published && (errno == ENOTEMPTY || errno == EEXIST))
+        published = rename(path, old) == 0 && rename(draft, path) == 0;
+    const int cause = errno;
+    if (published) folder_remove(old);
+    free(old);
+    errno = cause;
+    return published;
+}
+
+bool file_write_with_mode(const char *path, const void *bytes, size_t size, mode_t mode)
+{
+    char *draft = draft_name(path);
+    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    FILE *file = descriptor < 0 ? NULL : must_have(fdopen(descriptor, "w"));
     bool written = file && fwrite(bytes, 1, size, file) == size;
     written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
     const int cause = errno;
@@ -124,6 +144,11 @@ bool file_write(const char *path, const void *bytes, size_t size)
     free(draft);
     errno = cause;
     return written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size)
+{
+    return file_write_with_mode(path, bytes, size, 0666);
 }
 
 bool file_is_draft(const char *name)

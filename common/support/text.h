@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 /** @brief printf() into a new string. */
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
@@ -47,7 +48,16 @@ char *file_read(const char *path, size_t limit, size_t *size);
 /** @brief Replaces a file in one step, so that no reader sees half of it. False sets errno. */
 bool file_write(const char *path, const void *bytes, size_t size);
 
-/** @brief Whether a file's name is one that an interrupted file_write() leaves behind. */
+/** @brief file_write() with permissions other than 0666, such as 0777 for a program. */
+bool file_write_with_mode(const char *path, const void *bytes, size_t size, mode_t mode);
+
+/** @brief A name beside @p path, for a file or folder that a library or a tool is to fill. */
+char *draft_name(const char *path);
+
+/** @brief Puts a finished draft in the place of @p path, so that no reader sees half of either. */
+bool draft_publish(const char *draft, const char *path);
+
+/** @brief Whether a name is that of a draft, which an interrupted run may leave behind. */
 bool file_is_draft(const char *name);
 
 /** @brief Removes a folder and all it holds, without following links. */

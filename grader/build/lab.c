@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
@@ -27,7 +28,7 @@ const lab_list *all_labs(void)
     return &labs;
 }
 
-const lab *lab_named(const char *name)
+const lab *lab_find(const char *name)
 {
     char *end = NULL;
     const long number = strtol(name + (text_starts_with(name, "lab") ? 3 : 0), &end, 10);
@@ -35,8 +36,15 @@ const lab *lab_named(const char *name)
     for (size_t i = 0; i < labs->count; i++)
         if ((labs->items[i].number == number && !*end) || text_equal(labs->items[i].name, name))
             return &labs->items[i];
-    give_up("There is no lab %s. Those in labs/ go from %d to %d.", name, labs->items[0].number,
-            LIST_LAST(labs).number);
+    return NULL;
+}
+
+const lab *lab_named(const char *name)
+{
+    const lab *which = lab_find(name);
+    if (which) return which;
+    give_up("There is no lab %s. Those in labs/ go from %d to %d.", name,
+            all_labs()->items[0].number, LIST_LAST(all_labs()).number);
 }
 
 words lab_functions(const lab *which)
@@ -89,41 +97,16 @@ const char *choice_setting(const char *name, const char *usual, const char *othe
     return value;
 }
 
-static void print_for_shell(FILE *out, const char *word)
-{
-    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    fputs(quote, out);
-    for (const char *at = word; *at; at++) fputs(*at == '\'' ? "'\\''" : (char[]){*at, '\0'}, out);
-    fputs(quote, out);
-}
-
-char *with_settings(const char *command, const char *names)
-{
-    text_stream built;
-    FILE *out = text_open(&built);
-    fputs(command, out);
-    words each = {0};
-    words_split(&each, names);
-    LIST_EACH (name, &each) {
-        if (!setting(*name)) continue;
-        fprintf(out, " %s=", *name);
-        print_for_shell(out, setting(*name));
-    }
-    words_free(&each);
-    return text_close(&built);
-}
-
 void lab_mark_built(const lab *which)
 {
     char *name = text_format("last-built/%s", which->name);
-    folder_put(required_setting("BUILD"), name, "", 0);
+    folder_put(BUILD_FOLDER, name, "", 0);
     free(name);
 }
 
 double lab_last_built(const lab *which)
 {
-    char *path = text_format("%s/last-built/%s", required_setting("BUILD"), which->name);
+    char *path = text_format("%s/last-built/%s", BUILD_FOLDER, which->name);
     const double time = time_modified(path);
     free(path);
     return time;

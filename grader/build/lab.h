@@ -20,7 +20,10 @@ typedef LIST(lab) lab_list;
 /** @brief Every labs/NN-name that has a lab.h, in order. */
 const lab_list *all_labs(void);
 
-/** @brief The lab that "3", "03", "lab3" or "03-atomic-sum" names. Gives up if there is none. */
+/** @brief The lab that "3", "03", "lab3" or "03-atomic-sum" names, or NULL. */
+const lab *lab_find(const char *name);
+
+/** @brief As lab_find(), but gives up if there is none. */
 const lab *lab_named(const char *name);
 
 /** @brief The names of the functions that the contract declares. */
@@ -38,8 +41,8 @@ int64_t number_setting(const char *name, int64_t otherwise);
 /** @brief A variable that holds @p usual, its default, or one of the space-separated @p others. */
 const char *choice_setting(const char *name, const char *usual, const char *others);
 
-/** @brief @p command followed by NAME=value for each of @p names that is set, safe to paste. */
-char *with_settings(const char *command, const char *names);
+#define with_settings with_options
+char *with_options(const char *command, const char *names);
 
 /** @brief Notes that `make labN` ran, and tells when it last did (0 if never). */
 void lab_mark_built(const lab *which);

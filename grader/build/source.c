@@ -8,26 +8,15 @@
 #include <unistd.h>
 
 #include "grader/build/typed.h"
+#include "support/digest.h"
 #include "support/text.h"
 
 enum { SOURCE_LIMIT = 1 << 20, HASH_DIGITS = 64 };
 
-// SHA-256, in hexadecimal.
-static char *hash_of(const void *bytes, size_t size)
-{
-    words command = {0};
-    words_add(&command, "sha256sum");
-    char *hash = command_output(&command, bytes, size);
-    if (!hash || strlen(hash) < HASH_DIGITS) give_up("sha256sum does not run here.");
-    hash[HASH_DIGITS] = '\0';
-    words_free(&command);
-    return hash;
-}
-
 char *hash_of_words(const char *text, const words *more)
 {
     char *rest = words_join(more, "\n"), *all = text_format("%s\n%s", text, rest);
-    char *hash = hash_of(all, strlen(all));
+    char *hash = sha256_hex(all, strlen(all));
     free(rest);
     hash[HASH_DIGITS / 2] = '\0';
     free(all);
@@ -107,7 +96,7 @@ static void read_text(source *file)
                         errno == EFBIG ? "it is over the limit of 1 MB" : strerror(errno));
         return;
     }
-    file->hash = hash_of(bytes, size);
+    file->hash = sha256_hex(bytes, size);
     const char *fault = NULL;
     file->text = typed_text(bytes, size, &fault);
     if (!file->text) file->problem = text_format("%s %s", file->path, fault);

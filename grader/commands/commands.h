@@ -1,17 +1,44 @@
 /**
  * @file commands.h
- * @brief What the grader's program can be asked to do. Each returns the exit status.
+ * @brief What the program can be asked to do; main.c has the table.
+ *
+ * Each function gets the words that follow its name, with a NULL after the last, and returns the
+ * exit status. options.h has make's variables.
  */
 #ifndef GRADER_COMMANDS_H
 #define GRADER_COMMANDS_H
 
-#include "grader/scoring/grading.h"
+/** @brief Marks a command whose source a students' copy lacks. There, its function is NULL. */
+#define NOT_SHIPPED __attribute__((weak))
 
-int command_grade(const chosen_labs *labs);
-int command_hint(const chosen_labs *labs);
-int command_submit(const chosen_labs *labs);
+/** @brief Marks the arguments of a command that takes none. */
+#define UNUSED __attribute__((unused))
+
+/** @brief `lab 3` compiles the student's file, links it with the lab's harness, and runs that. */
+int command_lab(char **arguments);
+
+/** @brief `confine PROGRAM ARGUMENT...` is how `lab` runs someone else's file. */
+int command_confine(char **arguments);
+
+int command_grade(char **arguments);
+int command_hint(char **arguments);
+int command_submit(char **arguments);
+
+/** @brief Builds and runs a small program in the sandbox, for `make doctor`. */
+int command_try_compiler(char **arguments);
+
+int command_grade_class(char **arguments);
+
+/** @brief Grades one task's share of a class, in a Slurm array. */
+int command_slurm_task(char **arguments);
+
+/** @brief `pick FILE` copies the lab's file out of one student's folder, for Gradescope. */
+int command_pick(char **arguments);
+
+/** @brief `stage-docs site|print FOLDER` prepares a folder for Doxygen to run in. */
+int command_stage_docs(char **arguments);
 
 /** @brief Checks that skeletons score 0 and solutions 100, and records the solutions' counts. */
-int command_vet(const chosen_labs *labs);
+int command_vet(char **arguments);
 
 #endif

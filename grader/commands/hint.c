@@ -11,8 +11,10 @@
 #include "grader/build/lines.h"
 #include "grader/commands/commands.h"
 #include "grader/judge/check.h"
+#include "grader/options.h"
 #include "grader/report/style.h"
 #include "grader/sandbox/scratch.h"
+#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 static void continue_last(words *hints, const char *more)
@@ -47,10 +49,10 @@ static words hints_under(const lab *which, const char *topic)
 static size_t count_request(const lab *which, const char *topic, size_t most)
 {
     char *name = text_format("hints/%s/%s", which->name, topic);
-    char *marks = folder_get(required_setting("BUILD"), name);
+    char *marks = folder_get(BUILD_FOLDER, name);
     const size_t shown = MIN((marks ? strtoul(marks, NULL, 10) : 0) + 1, most);
     char *count = text_format("%zu\n", shown);
-    folder_put(required_setting("BUILD"), name, count, strlen(count));
+    folder_put(BUILD_FOLDER, name, count, strlen(count));
     free(name);
     free(marks);
     free(count);
@@ -91,9 +93,10 @@ static void give_hint(const lab *which, const json_t *exercise)
     free(topic);
 }
 
-int command_hint(const chosen_labs *labs)
+int command_hint(UNUSED char **arguments)
 {
-    const grading run = labs_grade(labs);
+    chosen_labs labs = labs_choose();
+    const grading run = labs_grade(&labs);
     const json_t *scored = grading_focus(&run);
     const lab *which = run.labs[run.focus].file.lab;
     if (*text_at(scored, "message"))
@@ -104,5 +107,6 @@ int command_hint(const chosen_labs *labs)
     else
         printf("Nothing in lab %d fails, so there is no hint to give.\n", which->number);
     json_decref(run.report);
+    labs_close(&labs);
     return EXIT_SUCCESS;
 }

@@ -1,6 +1,5 @@
 // `make labN`: compiles the student's file, links it with the lab's harness, and runs that.
-// Usage: run-lab LAB   The rest comes from make, in the environment.
-//        run-lab --confine PROGRAM ARGUMENT...   is how it runs someone else's file.
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -8,6 +7,8 @@
 
 #include "grader/build/build.h"
 #include "grader/build/diagnose.h"
+#include "grader/commands/commands.h"
+#include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 #include "warpsim/protocol.h"
@@ -39,7 +40,7 @@ static void note_missing_functions(const build *made)
     words_free(&functions);
 }
 
-static int run_confined(char **arguments)
+int command_confine(char **arguments)
 {
     char *folder = scratch_create();
     sandbox_job job = {.folder = folder,
@@ -83,7 +84,7 @@ static int run_harness(const char *self, const lab *which, const char *program)
     if (chosen_backend() == BACKEND_SIM) add_simulator(&command, which, program);
     if (setting("FROM") && !text_equal(setting("FROM"), "solutions")) {
         words_add(&command, "%s", self);
-        words_add(&command, "--confine");
+        words_add(&command, "confine");
     } else {
         words_add(&command, "prlimit");
         words_add(&command, "--cpu=%u:%u", cpu_seconds(), cpu_seconds() + 1);
@@ -113,12 +114,9 @@ static void keep_program(const lab *which, const char *program)
     free(name);
 }
 
-int main(int argc, char **argv)
+int command_lab(char **arguments)
 {
-    if (argc < 2) give_up("This program is run by `make labN`.");
-    if (text_equal(argv[1], "--confine")) return run_confined(argv + 2);
-
-    const lab *which = lab_named(argv[1]);
+    const lab *which = lab_named(arguments[0]);
     source file = source_open(which, setting("FROM"));
     lab_mark_built(which);
     build made = build_compile(&file, chosen_backend());
@@ -136,7 +134,7 @@ int main(int argc, char **argv)
     int status = EXIT_FAILURE;
     if (made.status == BUILD_DONE) {
         keep_program(which, program);
-        status = run_harness(argv[0], which, program);
+        status = run_harness(program_invocation_name, which, program);
     }
     words_free(&inputs);
     free(program);

@@ -2,8 +2,10 @@
 
 #include "grader/commands/commands.h"
 #include "grader/judge/check.h"
+#include "grader/options.h"
 #include "grader/report/style.h"
 #include "grader/sandbox/scratch.h"
+#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 // Copies the file as it was saved, under the name that a course expects, and lists it.
@@ -29,14 +31,15 @@ static bool may_be_begun(const chosen_lab *entry, const json_t *scored)
 
 static char *archive_name(const chosen_labs *labs)
 {
-    return setting("LAB") ? text_format("submission-lab%d.zip", labs->items[0].file.lab->number)
+    return options()->lab ? text_format("submission-lab%d.zip", labs->items[0].file.lab->number)
                           : text_copy("submission.zip");
 }
 
-int command_submit(const chosen_labs *labs)
+int command_submit(UNUSED char **arguments)
 {
-    const grading run = labs_grade(labs);
-    char *folder = scratch_create(), *name = archive_name(labs);
+    chosen_labs labs = labs_choose();
+    const grading run = labs_grade(&labs);
+    char *folder = scratch_create(), *name = archive_name(&labs);
     char *draft = text_format("%s/%s", folder, name);
     words zip = {0};
     words_split(&zip, "zip --quiet --junk-paths");
@@ -54,10 +57,10 @@ int command_submit(const chosen_labs *labs)
 
     char *printed = command_output(&zip, "", 0);
     if (!printed) give_up("zip failed. Run `make doctor`.");
-    folder_copy_in(required_setting("BUILD"), name, draft);
+    folder_copy_in(BUILD_FOLDER, name, draft);
     printf("\nHand in %s/%s. Nothing has been sent anywhere.\n"
            "Your instructor may grade with other inputs: try a few, as in `make grade SEED=2`.\n",
-           required_setting("BUILD"), name);
+           BUILD_FOLDER, name);
     if (!all_build) puts("A file that does not build scores 0. `make grade` says why.");
     json_decref(run.report);
     words_free(&zip);
@@ -65,5 +68,6 @@ int command_submit(const chosen_labs *labs)
     free(printed);
     free(draft);
     free(name);
+    labs_close(&labs);
     return EXIT_SUCCESS;
 }

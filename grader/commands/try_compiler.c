@@ -5,6 +5,7 @@
 
 #include "grader/build/lab.h"
 #include "grader/build/toolkit.h"
+#include "grader/commands/commands.h"
 #include "grader/sandbox/scratch.h"
 
 enum { CPU_SECONDS = 15 };
@@ -18,7 +19,7 @@ static bool works_in(const sandbox_job *job, const words *command)
     return works;
 }
 
-int main(void)
+int command_try_compiler(UNUSED char **arguments)
 {
     const char trial[] = "__global__ void nothing() {}\nint main() { nothing<<<1, 1>>>(); }\n";
     char *folder = scratch_create();

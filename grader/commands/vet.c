@@ -3,7 +3,9 @@
 #include "grader/commands/commands.h"
 #include "grader/judge/check.h"
 #include "grader/judge/exercise.h"
+#include "grader/options.h"
 #include "grader/scoring/evidence.h"
+#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 static bool say(bool ok, const lab *which, const char *claim)
@@ -56,7 +58,7 @@ static bool vet(const chosen_lab *chosen)
 {
     const lab *which = chosen->file.lab;
     if (!suite_covers_contract(which)) return false;
-    const suite_request asked = {chosen_seed(), chosen->points.exercises, SIZE_MAX, NULL};
+    const suite_request asked = {options()->seed, chosen->points.exercises, SIZE_MAX, NULL};
     attempt blank = attempt_simulate(&chosen->file, &asked);
     bool ok = say(all_checks_are(&blank, "todo"), which,
                   "the skeleton scores 0, with every exercise still to do");
@@ -71,9 +73,11 @@ static bool vet(const chosen_lab *chosen)
     return ok;
 }
 
-int command_vet(const chosen_labs *labs)
+int command_vet(UNUSED char **arguments)
 {
+    chosen_labs labs = labs_choose();
     bool ok = true;
-    LIST_EACH (each, labs) ok &= vet(each);
+    LIST_EACH (each, &labs) ok &= vet(each);
+    labs_close(&labs);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

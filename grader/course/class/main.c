@@ -1,17 +1,13 @@
-// `make grade-class`. Its options are make's variables, which arrive in the environment.
-//
-//     grade-class class        the whole job
-//     grade-class share        one task of a Slurm array
-//     grade-class pick FILE    for Gradescope: copies the lab's file out of one student's folder,
-//                              or prints results that say why there is none
-#include <locale.h>
+// `make grade-class`, its Slurm tasks, and the choice of a file for Gradescope.
 #include <string.h>
 
+#include "grader/commands/commands.h"
 #include "grader/course/class/intake/choose.h"
 #include "grader/course/class/report/writers.h"
 #include "grader/course/class/roster/roster.h"
 #include "grader/course/class/slurm.h"
 #include "grader/course/class/store.h"
+#include "grader/options.h"
 #include "grader/sandbox/sandbox.h"
 #include "grader/sandbox/scratch.h"
 #include "grader/scoring/grading.h"
@@ -119,25 +115,38 @@ static int pick(const lab *which, const char *from, const char *destination)
     return chosen ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int main(int argc, char **argv)
+static const lab *chosen_class_lab(void)
 {
-    setlocale(LC_CTYPE, "C.UTF-8"); // For names, and for libarchive.
-    if (argc < 2 || !setting("LAB") || !setting("FROM"))
-        give_up("Say which lab and which download: make grade-class LAB=3 FROM=submissions.zip");
-    const lab *which = lab_named(setting("LAB"));
-    if (argc == 3 && text_equal(argv[1], "pick")) return pick(which, setting("FROM"), argv[2]);
+    if (options()->lab && options()->from) return options()->lab;
+    give_up("Say which lab and which download: make grade-class LAB=3 FROM=submissions.zip");
+}
 
+static const class_job *chosen_job(void)
+{
     static rubric points;
     static class_job job;
+    const lab *which = chosen_class_lab();
     points = rubric_read(which);
     require_isolation();
-    job = job_describe(
-        setting("REPORT") ? setting("REPORT")
-                          : text_format("%s/class-lab%d", required_setting("BUILD"), which->number),
-        which, &points);
-    if (text_equal(argv[1], "share"))
-        slurm_do_share(&job);
-    else
-        grade_class(&job, setting("FROM"));
+    job = job_describe(options()->report ? options()->report
+                                         : text_format(BUILD_FOLDER "/class-lab%d", which->number),
+                       which, &points);
+    return &job;
+}
+
+int command_grade_class(UNUSED char **arguments)
+{
+    grade_class(chosen_job(), options()->from);
     return EXIT_SUCCESS;
+}
+
+int command_slurm_task(UNUSED char **arguments)
+{
+    slurm_do_share(chosen_job());
+    return EXIT_SUCCESS;
+}
+
+int command_pick(char **arguments)
+{
+    return pick(chosen_class_lab(), options()->from, arguments[0]);
 }

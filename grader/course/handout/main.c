@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "grader/commands/commands.h"
 #include "grader/course/handout/expand.h"
+#include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
@@ -42,15 +44,14 @@ static void stage_all(const edition *made, FILE *doxyfile)
     }
 }
 
-int main(int argc, char **argv)
+int command_stage_docs(char **arguments)
 {
-    if (argc != 3) give_up("This program is run by `make docs` and `make handouts`.");
     static edition made;
-    made.stage = argv[2];
-    made.for_print = text_equal(argv[1], "print");
-    made.for_instructor = text_equal(required_setting("EDITION"), "instructor");
-    made.details = course_read(required_setting("COURSE"));
-    edition_find_pages(&made, setting("LAB") ? lab_named(setting("LAB")) : NULL);
+    made.stage = arguments[1];
+    made.for_print = text_equal(arguments[0], "print");
+    made.for_instructor = options()->for_instructor;
+    made.details = course_read(options()->course);
+    edition_find_pages(&made, options()->lab);
 
     text_stream doxyfile;
     stage_all(&made, text_open(&doxyfile));

@@ -11,7 +11,7 @@ trap 'rm -rf "$work"' EXIT
 stage() {
     mkdir -p "$work/$2"/{figures,outputs}
     cp docs/site/theme/* "$work/$2"
-    "$stage_program" "$1" "$work/$2" || return
+    "$stage_program" stage-docs "$1" "$work/$2" || return
     (cd "$work/$2/figures" && find . -name '*.dot' -exec dot -Tsvg -O {} +)
 }
 
