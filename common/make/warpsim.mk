@@ -2,7 +2,7 @@
 
 WARPSIM := $(BUILD)/bin/warpsim
 WARPSIM_LIB := $(BUILD)/lib/libwarpsim.a
-WARPSIM_SOURCES := $(wildcard $(patsubst %,common/warpsim/%/*.c,ptx machine checks checks/race \
+WARPSIM_SOURCES := $(wildcard $(patsubst %,common/warpsim/%/*.c,isa ptx machine checks checks/race \
                                                              checks/unset checks/profile report page server))
 WARPSIM_LIBS := $(WARPSIM_LIB) $(SUPPORT_LIB) -ljansson -lm
 RUNTIME_LIB := $(BUILD)/lib/libwarpsim_runtime.a

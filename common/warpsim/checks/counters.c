@@ -67,7 +67,7 @@ static void barrier_opening(void *self, block *b)
 
 static void lanes_meeting(void *self, const meeting *m)
 {
-    ((counter *)self)->counts->shuffles += m->parts[0].step->form.opcode == OP_SHFL;
+    ((counter *)self)->counts->shuffles += m->parts[0].step->form.role == ROLE_SHUFFLE;
 }
 
 void counters_attach(counter *c, machine *m)

@@ -63,7 +63,9 @@ phrase element_name(int64_t offset, unsigned size)
 
 const char *access_verb(const instruction *step)
 {
-    return step->form.opcode == OP_LD ? "reads" : step->form.opcode == OP_ST ? "writes" : "updates";
+    return step->form.role == ROLE_LOAD    ? "reads"
+           : step->form.role == ROLE_STORE ? "writes"
+                                           : "updates";
 }
 
 void label_allocation(finding *found, const region *r)

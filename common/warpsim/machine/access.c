@@ -108,18 +108,20 @@ static void refuse(const memory_access *a, unsigned lane, uint64_t address, cons
     for (unsigned i = 0; i < a->step->out_count; i++) write_lane(w, a->step->out[i], lane, 0);
 }
 
-/// Every lane's address, as a generic one.
-INLINE void read_addresses(const warp *w, const instruction *step, uint64_t *restrict addresses)
+/// Every lane's address in one input, as a generic one.
+INLINE void read_addresses(const warp *w, const instruction *step, unsigned input,
+                           uint64_t *restrict addresses)
 {
-    const uint64_t offset = step->offset;
-    const uint64_t *wide = warp_slot(w, step->in[0]);
-    const uint32_t *narrow = warp_slot(w, step->in[0]);
-    const bool is_shared = step->form.space == SPACE_SHARED;
-    const uint64_t window = is_shared                         ? SHARED_WINDOW
-                            : step->form.space == SPACE_LOCAL ? LOCAL_WINDOW
-                                                              : 0;
+    const input_use *use = &step->uses[input];
+    const uint64_t offset = use->offset;
+    const uint64_t *wide = warp_slot(w, step->in[input]);
+    const uint32_t *narrow = warp_slot(w, step->in[input]);
+    const bool is_shared = use->space == SPACE_SHARED;
+    const uint64_t window = is_shared                   ? SHARED_WINDOW
+                            : use->space == SPACE_LOCAL ? LOCAL_WINDOW
+                                                        : 0;
     const uint64_t keep = is_shared ? UINT32_MAX : UINT64_MAX;
-    if (slot_is_wide(step->in[0]))
+    if (slot_is_wide(step->in[input]))
         for (int i = 0; i < WARP_SIZE; i++) addresses[i] = window + ((wide[i] + offset) & keep);
     else
         for (int i = 0; i < WARP_SIZE; i++) addresses[i] = window + (uint32_t)(narrow[i] + offset);
@@ -147,20 +149,19 @@ INLINE void take_lanes(memory_access *restrict a, const uint64_t *restrict addre
     a->is_dense = false;
 }
 
-VECTORISED void access_memory(warp *w, const instruction *step, lane_mask lanes)
+INLINE void access_input(warp *w, const instruction *step, lane_mask lanes, access_request request)
 {
-    const ptx_opcode opcode = step->form.opcode;
-    use_value(w, step, step->in[0], lanes, USE_ADDRESS);
+    use_value(w, step, step->in[request.input], lanes, USE_ADDRESS);
     _Alignas(64) uint64_t addresses[WARP_SIZE];
-    read_addresses(w, step, addresses);
+    read_addresses(w, step, request.input, addresses);
     untag_results(w, step, lanes);
 
     memory_access a;
     a.warp = w;
     a.step = step;
     a.where = site_on_path(&w->running, step);
-    a.kind = opcode == OP_LD ? ACCESS_LOAD : opcode == OP_ST ? ACCESS_STORE : ACCESS_ATOMIC;
-    a.size = type_size(step->form.type) * step->form.vector;
+    a.kind = request.kind;
+    a.size = request.size;
     // Nearly always one round: the lanes share an array.
     for (unsigned spaces_seen = 0; lanes && !w->launch->outcome;) {
         const unsigned lane = first_lane(lanes);
@@ -179,7 +180,22 @@ VECTORISED void access_memory(warp *w, const instruction *step, lane_mask lanes)
         a.is_sequel = spaces_seen & space;
         spaces_seen |= space;
         NOTIFY(w->launch->machine, accessing, &a);
-        move_bytes(&a);
+        request.move(&a, request.context);
         lanes &= ~a.lanes;
     }
+}
+
+void access_operand(warp *w, const instruction *step, lane_mask lanes, access_request request)
+{
+    access_input(w, step, lanes, request);
+}
+
+VECTORISED void access_memory(warp *w, const instruction *step, lane_mask lanes)
+{
+    const isa_role role = step->form.role;
+    const access_kind kind = role == ROLE_LOAD    ? ACCESS_LOAD
+                             : role == ROLE_STORE ? ACCESS_STORE
+                                                  : ACCESS_ATOMIC;
+    const uint32_t size = type_size(step->form.type) * step->form.vector;
+    access_input(w, step, lanes, (access_request){0, kind, size, move_bytes, NULL});
 }

@@ -84,7 +84,8 @@ static void reduce_predicates(block *b)
             const instruction *step = barrier_of(w, p);
             const bool negated = step->form.flags & FLAG_NEGATED;
             arrived += lane_count(p->lanes);
-            FOR_EACH_LANE (lane, p->lanes) agreed += !read_lane(w, step->in[2], lane) == negated;
+            FOR_EACH_LANE (lane, step->out_count ? p->lanes : 0)
+                agreed += !read_lane(w, step->in[step->in_count - 1], lane) == negated;
         }
     }
     for (warp *w = b->warps; w < end; w++) {

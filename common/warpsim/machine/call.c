@@ -68,8 +68,9 @@ static bool enter_frame(warp *w, const instruction *call, const linked_function 
     return true;
 }
 
-void call_function(warp *w, const instruction *step)
+bool call_function(warp *w, const instruction *step)
 {
+    if (stop_if_out_of_budget(w, step)) return false;
     const path *from = &w->running;
     use_value(w, step, step->in[0], from->lanes, USE_ADDRESS);
     site *where = site_on_path(from, step);
@@ -80,15 +81,17 @@ void call_function(warp *w, const instruction *step)
             const fault f = {callee ? FAULT_STACK_OVERFLOW : FAULT_BAD_CALL, .lane = lane,
                              .step = step, .address = address};
             raise_fault(w, f, OUTCOME_ILLEGAL_ADDRESS);
-            return;
+            return false;
         }
         path_park(w, (path){callee->entry, from->depth + 1, lane_bit(lane), PATH_READY,
                             from->call_place * 31 + step->place, where->in_library ? NULL : where});
     }
+    return false;
 }
 
-void return_from_function(warp *w)
+bool return_from_function(warp *w, const instruction *step)
 {
+    (void)step;
     const uint32_t depth = w->running.depth - 1;
     const call_level *level = &w->calls.items[depth];
     FOR_EACH_LANE (lane, w->running.lanes) {
@@ -96,4 +99,5 @@ void return_from_function(warp *w)
         path_park(w, (path){level->lanes[lane].return_pc, depth, lane_bit(lane), PATH_READY,
                             level->lanes[lane].call_place, level->lanes[lane].caller});
     }
+    return false;
 }

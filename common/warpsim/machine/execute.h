@@ -1,6 +1,6 @@
 /**
  * @file execute.h
- * @brief What the parts of the machine share. Nothing outside machine/ includes this.
+ * @brief What the parts of the machine share with each other, and with the handlers in isa/.
  */
 #ifndef MACHINE_EXECUTE_H
 #define MACHINE_EXECUTE_H
@@ -23,6 +23,8 @@ void preset_block(block *b);
 // warp.c
 /** @brief Runs until every lane has exited, waits at a barrier or has stepped aside. */
 void warp_run(warp *w);
+/** @brief Stops the launch if its budget is spent, and returns whether it did. */
+bool stop_if_out_of_budget(warp *w, const instruction *step);
 
 // paths.c
 void path_park(warp *w, path p);
@@ -32,9 +34,9 @@ bool path_pick(warp *w);
 void paths_wake(warp *w, path_state state);
 bool paths_any(const warp *w, path_state state);
 
-// call.c: both park the running path.
-void call_function(warp *w, const instruction *step);
-void return_from_function(warp *w);
+// call.c: both park the running path, and return false.
+bool call_function(warp *w, const instruction *step);
+bool return_from_function(warp *w, const instruction *step);
 /** @brief The end of one lane's innermost frame. */
 uint32_t stack_top(const warp *w, unsigned lane);
 void stack_reserve(warp *w, uint32_t bytes);
@@ -45,19 +47,25 @@ bool meet(warp *w, const instruction *step);
 /** @brief Lets lanes that wait for each other go on, now that no others can. False if none wait. */
 bool meet_at_last(warp *w);
 
-// exchange.c
-void exchange(meeting *m);
-
 // access.c
+/** @brief An access through one of an instruction's addresses. */
+typedef struct {
+    unsigned input;
+    access_kind kind;
+    uint32_t size;
+    /** Gets the lanes whose places are good, an array at a time, after the observers. */
+    void (*move)(const memory_access *access, void *context);
+    void *context;
+} access_request;
+
+void access_operand(warp *w, const instruction *step, lane_mask lanes, access_request request);
+/** @brief The handler of plain loads, stores and atomics, whose address is the first input. */
 void access_memory(warp *w, const instruction *step, lane_mask lanes);
 /** @brief One byte at a generic address as a lane sees it, unobserved; NULL if there is none. */
 const uint8_t *peek_byte(warp *w, unsigned lane, uint64_t address);
 
 // move.c
-void move_bytes(const memory_access *access);
-
-// services.c
-void run_service(warp *w, const instruction *step, lane_mask lanes);
+void move_bytes(const memory_access *access, void *unused);
 
 // device_printf.c
 /** @return How many arguments the format used, as on a card. */
@@ -92,6 +100,29 @@ INLINE void use_value(warp *w, const instruction *step, slot s, lane_mask lanes,
 INLINE void untag_results(warp *w, const instruction *step, lane_mask lanes)
 {
     for (unsigned i = 0; i < step->out_count; i++) *warp_tags(w, step->out[i]) &= ~lanes;
+}
+
+/** @brief Call it before writing results that are computed from the inputs. */
+INLINE void follow_tags(warp *w, const instruction *step, lane_mask lanes)
+{
+    lane_mask tagged = 0;
+    for (unsigned i = 0; i < step->in_count; i++) tagged |= *warp_tags(w, step->in[i]);
+    if (__builtin_expect(tagged & lanes, 0)) {
+        NOTIFY(w->launch->machine, computing_tagged, w, step, lanes);
+    } else {
+        untag_results(w, step, lanes);
+    }
+}
+
+INLINE void park_running(warp *w, uint32_t pc, path_state state)
+{
+    path parked = w->running;
+    parked.pc = pc;
+    parked.state = state;
+    if (w->waiting_count)
+        path_park(w, parked);
+    else
+        w->waiting[w->waiting_count++] = parked;
 }
 
 /** @brief Notes that the running loop has looked at something that another thread may change. */

@@ -32,6 +32,18 @@ static void begin(meeting *m, warp *w)
     m->lanes = m->read_absent = m->part_count = 0;
 }
 
+INLINE void exchange(meeting *m)
+{
+    warp *w = m->warp;
+    m->parts[0].step->form.row->meeting(m);
+    NOTIFY(w->launch->machine, lanes_meeting, m);
+    for (unsigned i = 0; i < m->part_count; i++) {
+        const instruction *step = m->parts[i].step;
+        for (unsigned j = 0; j < step->out_count; j++)
+            blend_narrow(warp_slot(w, step->out[j]), m->results[j], m->parts[i].lanes);
+    }
+}
+
 /// Holds the meeting of some of the waiting lanes, and sends them on.
 static void release(warp *w, lane_mask lanes)
 {
@@ -55,7 +67,7 @@ static void release(warp *w, lane_mask lanes)
 typedef struct {
     lane_mask waiting;
     lane_mask wanted[WARP_SIZE];
-    unsigned kind[WARP_SIZE];
+    uint64_t kind[WARP_SIZE];
 } roll_call;
 
 static roll_call call_the_roll(const warp *w)
@@ -67,7 +79,7 @@ static roll_call call_the_roll(const warp *w)
         roll.waiting |= p->lanes;
         FOR_EACH_LANE (lane, p->lanes) {
             roll.wanted[lane] = read_lane(w, mask_slot(step), lane) & w->live;
-            roll.kind[lane] = step->form.opcode << 8 | step->form.mode;
+            roll.kind[lane] = (uint64_t)(uintptr_t)step->form.row << 8 | step->form.mode;
         }
     }
     return roll;

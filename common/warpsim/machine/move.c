@@ -2,7 +2,7 @@
  * @file move.c
  * @brief Moves the bytes of a load, store or atomic whose places are known to be good.
  */
-#include "warpsim/machine/evaluate.h"
+#include "warpsim/isa/values.h"
 #include "warpsim/machine/execute.h"
 
 INLINE uint64_t read_bytes(const uint8_t *from, unsigned size)
@@ -81,8 +81,9 @@ static void run_atomics(const memory_access *a)
     }
 }
 
-VECTORISED void move_bytes(const memory_access *a)
+VECTORISED void move_bytes(const memory_access *a, void *unused)
 {
+    (void)unused;
     if (a->kind == ACCESS_STORE) {
         move_elements(a, false);
         return;

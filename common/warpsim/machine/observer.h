@@ -32,7 +32,8 @@ typedef struct {
 } transfer;
 
 /** @brief Lanes that meet at a shuffle, vote or `__syncwarp`, perhaps from several places. */
-typedef struct {
+typedef struct meeting {
+    _Alignas(64) uint32_t results[2][WARP_SIZE];
     warp *warp;
     lane_mask lanes;
     lane_mask read_absent;      /**< Lanes whose shuffle named a lane that is not here. */

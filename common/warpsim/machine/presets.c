@@ -2,7 +2,7 @@
  * @file presets.c
  * @brief Fills the slots that hold literals, parameters and special registers.
  */
-#include "warpsim/machine/evaluate.h"
+#include "warpsim/isa/values.h"
 #include "warpsim/machine/execute.h"
 
 static uint32_t axis_of(extent e, unsigned axis)

@@ -2,22 +2,12 @@
  * @file warp.c
  * @brief The interpreter's loop: one instruction for all the lanes of a path at once.
  */
-#include "warpsim/machine/evaluate.h"
 #include "warpsim/machine/execute.h"
 
 enum {
     IDLE_ROUNDS_ALLOWED = 4, /**< Rounds of a loop that read the same flags and saw no change. */
     POLLING_ROUNDS_ALLOWED = 4096 /**< Rounds that read flags at all. */
 };
-
-INLINE void follow_tags(warp *w, const instruction *step, lane_mask lanes, lane_mask tagged)
-{
-    if (__builtin_expect(tagged & lanes, 0)) {
-        NOTIFY(w->launch->machine, computing_tagged, w, step, lanes);
-    } else {
-        untag_results(w, step, lanes);
-    }
-}
 
 INLINE void compute_all_lanes(warp *w, const instruction *step, lane_mask lanes)
 {
@@ -43,13 +33,13 @@ INLINE void compute_all_lanes(warp *w, const instruction *step, lane_mask lanes)
 
 static void compute_each_lane(warp *w, const instruction *step, lane_mask lanes)
 {
-    lane_mask tagged = 0;
-    for (unsigned i = 0; i < step->in_count; i++) tagged |= *warp_tags(w, step->in[i]);
-    follow_tags(w, step, lanes, tagged);
+    follow_tags(w, step, lanes);
+    uint64_t in[step->in_count + PADDED_OPERANDS], out[step->out_count + PADDED_OPERANDS];
+    memset(in, 0, sizeof in);
+    const lane_operands operands = {&step->form, in, out, step->in_count, step->out_count};
     FOR_EACH_LANE (lane, lanes) {
-        uint64_t in[MAX_INPUTS] = {0}, out[MAX_RESULTS] = {0};
         for (unsigned i = 0; i < step->in_count; i++) in[i] = read_lane(w, step->in[i], lane);
-        evaluate(&step->form, in, out);
+        out[0] = step->form.row->lane(&operands);
         for (unsigned i = 0; i < step->out_count; i++) write_lane(w, step->out[i], lane, out[i]);
     }
 }
@@ -63,17 +53,6 @@ INLINE bool should_step_aside(warp *w)
     w->polled = 0;
     return w->idle_rounds >= IDLE_ROUNDS_ALLOWED ||
            ++w->polling_rounds % POLLING_ROUNDS_ALLOWED == 0;
-}
-
-INLINE void park_running(warp *w, uint32_t pc, path_state state)
-{
-    path parked = w->running;
-    parked.pc = pc;
-    parked.state = state;
-    if (w->waiting_count)
-        path_park(w, parked);
-    else
-        w->waiting[w->waiting_count++] = parked;
 }
 
 /// Leaves some of the running lanes waiting at an instruction, while the others go on.
@@ -99,44 +78,12 @@ INLINE uint32_t branch(warp *w, const instruction *step, lane_mask taken)
     return MIN(step->target, step->otherwise);
 }
 
-/// Stops the launch if its budget is spent, and returns whether it did.
-static bool stop_if_out_of_budget(warp *w, const instruction *step)
+bool stop_if_out_of_budget(warp *w, const instruction *step)
 {
     if (w->launch->instructions <= w->launch->budget) return false;
     const fault f = {FAULT_OUT_OF_BUDGET, .lane = first_lane(w->running.lanes), .step = step};
     raise_fault(w, f, OUTCOME_OUT_OF_BUDGET);
     return true;
-}
-
-static void arrive_at_barrier(warp *w, const instruction *step)
-{
-    const unsigned lane = first_lane(w->running.lanes);
-    use_value(w, step, step->in[2], w->running.lanes, USE_OPERAND);
-    const uint64_t threads = step->in[1] ? read_lane(w, step->in[1], lane) : UINT32_MAX;
-    if (step->form.flags & FLAG_ARRIVE || threads < w->launch->block_threads) {
-        const fault f = {FAULT_UNSUPPORTED, .lane = lane, .step = step,
-                         .text = "a barrier for only part of a block"};
-        raise_fault(w, f, OUTCOME_UNSUPPORTED);
-    }
-    park_running(w, w->running.pc, PATH_AT_BARRIER);
-}
-
-/// Runs an instruction at which the path may have to stop. Returns whether it goes straight on.
-static bool run_control(warp *w, const instruction *step, lane_mask lanes)
-{
-    if (lanes != w->running.lanes) split_off(w, w->running.lanes & ~lanes, w->running.pc + 1);
-    switch (step->form.opcode) {
-    case OP_BARRIER: arrive_at_barrier(w, step); return false;
-    case OP_CALL:
-        if (!stop_if_out_of_budget(w, step)) call_function(w, step);
-        return false;
-    case OP_RET: return_from_function(w); return false;
-    case OP_EXIT:
-        w->live &= ~lanes;
-        stop_if_out_of_budget(w, step);
-        return false;
-    default: return meet(w, step);
-    }
 }
 
 INLINE lane_mask guarded_lanes(warp *w, const instruction *step)
@@ -149,18 +96,14 @@ INLINE lane_mask guarded_lanes(warp *w, const instruction *step)
 /// Runs anything but a branch or vector arithmetic. Returns whether the path goes straight on.
 INLINE bool run_other(warp *w, const instruction *step, lane_mask lanes)
 {
-    const ptx_opcode opcode = step->form.opcode;
-    if (opcode >= OP_LD && opcode <= OP_RED) {
-        access_memory(w, step, lanes);
-    } else if (opcode == OP_BARRIER && step->in_count == 1 && !step->guard) {
-        park_running(w, w->running.pc, PATH_AT_BARRIER);
-        return false;
-    } else if (opcode >= OP_SHFL && opcode <= OP_EXIT) {
-        return run_control(w, step, lanes);
-    } else if (opcode_is_arithmetic(opcode)) {
+    const isa_row *row = step->form.row;
+    if (row->warp) {
+        row->warp(w, step, lanes);
+    } else if (row->lane) {
         compute_each_lane(w, step, lanes);
     } else {
-        run_service(w, step, lanes);
+        if (lanes != w->running.lanes) split_off(w, w->running.lanes & ~lanes, w->running.pc + 1);
+        return row->control ? row->control(w, step) : meet(w, step);
     }
     return !w->launch->outcome;
 }
@@ -178,7 +121,7 @@ INLINE void run_path(warp *w)
         if (step->fast) {
             if (lanes) compute_all_lanes(w, step, lanes);
             pc++;
-        } else if (step->form.opcode == OP_BRA) {
+        } else if (step->form.role == ROLE_BRANCH) {
             const uint32_t from = pc;
             pc = branch(w, step, lanes);
             if (pc > from || (l->instructions <= l->next_pause && !should_step_aside(w))) continue;

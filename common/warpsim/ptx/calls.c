@@ -22,7 +22,7 @@ bool *functions_called_from(const ptx_module *module, size_t from)
     while (s.waiting.count) {
         const ptx_function *caller = &module->functions.items[s.waiting.items[--s.waiting.count]];
         LIST_EACH (call, &caller->statements) {
-            if (call->form.opcode != OP_CALL) continue;
+            if (call->form.role != ROLE_CALL) continue;
             if (call->in[0].kind == OPERAND_FUNCTION) {
                 reach(&s, call->in[0].index);
             } else if (!followed_pointers) {

@@ -6,9 +6,9 @@ typedef LIST(uint32_t) number_list;
 
 static bool leaves_for_good(const ptx_statement *s)
 {
-    const ptx_opcode opcode = s->form.opcode;
+    const isa_role role = s->form.role;
     return !s->guard.kind &&
-           (opcode == OP_BRA || opcode == OP_RET || opcode == OP_EXIT || opcode == OP_TRAP);
+           (role == ROLE_BRANCH || role == ROLE_RETURN || role == ROLE_EXIT || role == ROLE_TRAP);
 }
 
 static void cut_into_blocks(const statement_list *statements, block_layout *layout)
@@ -18,8 +18,8 @@ static void cut_into_blocks(const statement_list *statements, block_layout *layo
     uint32_t *block_at = NEW_ARRAY(uint32_t, count + 1);
     for (size_t i = 0; i < count; i++) {
         const ptx_statement *s = &statements->items[i];
-        if (s->form.opcode == OP_BRA) starts[s->target] = true;
-        if (s->form.opcode == OP_BRA || s->form.opcode == OP_CALL || leaves_for_good(s))
+        if (s->form.role == ROLE_BRANCH) starts[s->target] = true;
+        if (s->form.role == ROLE_BRANCH || s->form.role == ROLE_CALL || leaves_for_good(s))
             starts[i + 1] = true;
     }
     for (size_t i = 0; i < count; i++) {
@@ -29,7 +29,7 @@ static void cut_into_blocks(const statement_list *statements, block_layout *layo
     }
     LIST_EACH (block, &layout->blocks) {
         const ptx_statement *last = &statements->items[block->end - 1];
-        block->taken = last->form.opcode == OP_BRA ? block_at[last->target] : NO_BLOCK;
+        block->taken = last->form.role == ROLE_BRANCH ? block_at[last->target] : NO_BLOCK;
         block->next = leaves_for_good(last) ? NO_BLOCK : block_at[block->end];
     }
     free(block_at);

@@ -74,18 +74,26 @@ static uint64_t frame_offset(const linker *l, ptx_operand operand)
     return operand.value + (operand.kind == OPERAND_LOCAL ? l->local_area : 0);
 }
 
-static instruction plain(ptx_opcode opcode, ptx_type type, site *where)
+static instruction new_instruction(ptx_form form, unsigned out_count, unsigned in_count,
+                                   site *where)
 {
-    return (instruction){.form = {opcode, type, type, SPACE_LOCAL, .vector = 1}, .where = where};
+    const size_t inputs = MAX(in_count, PADDED_OPERANDS), results = MAX(out_count, PADDED_OPERANDS);
+    instruction step = {.form = form, .out_count = out_count, .in_count = in_count, .where = where};
+    step.uses = allocate(1, inputs * sizeof *step.uses + (inputs + results) * sizeof(slot));
+    step.in = (slot *)(step.uses + inputs);
+    step.out = step.in + inputs;
+    return step;
 }
 
 /// Adds an instruction that works out the address of something in the frame.
 static slot frame_address(linker *l, ptx_operand operand, site *where)
 {
-    instruction add = plain(OP_ADD, TYPE_U64, where);
-    add.out[add.out_count++] = slot_new(&l->slots, true);
-    add.in[add.in_count++] = stack_pointer(l);
-    add.in[add.in_count++] = literal_slot(l, frame_offset(l, operand), true);
+    instruction add = new_instruction(isa_form("add.u64"), 1, 2, where);
+    add.form.space = SPACE_LOCAL;
+    add.uses[0].type = add.uses[1].type = TYPE_U64;
+    add.out[0] = slot_new(&l->slots, true);
+    add.in[0] = stack_pointer(l);
+    add.in[1] = literal_slot(l, frame_offset(l, operand), true);
     LIST_PUSH(&l->code->code, add);
     return add.out[0];
 }
@@ -105,35 +113,33 @@ static slot input_slot(linker *l, ptx_operand operand, bool wide, site *where)
     }
 }
 
-static void link_inputs(linker *l, const ptx_statement *s, instruction *step)
+static void link_inputs(linker *l, const ptx_statement *s, const instruction *step)
 {
-    const bool has_address = s->form.opcode >= OP_LD && s->form.opcode <= OP_RED;
     for (unsigned i = 0; i < s->in_count; i++) {
-        bool wide = type_size(form_input_type(&s->form, i)) == 8;
-        if (s->form.opcode == OP_CALL) wide = true;
-        if (s->form.opcode == OP_PACK || (has_address && i == 0 && s->form.space == SPACE_SHARED))
-            wide = false;
-        if (has_address && i == 0 && is_in_frame(s->in[0])) {
-            step->in[0] = stack_pointer(l);
-            step->offset = (int64_t)((uint64_t)step->offset + frame_offset(l, s->in[0]));
+        input_use *use = &step->uses[i];
+        *use = s->uses[i];
+        if (use->is_address && is_in_frame(s->in[i])) {
+            step->in[i] = stack_pointer(l);
+            use->offset = (int64_t)((uint64_t)use->offset + frame_offset(l, s->in[i]));
         } else {
+            const bool wide = type_size(use->type) == 8 && use->space != SPACE_SHARED;
             step->in[i] = input_slot(l, s->in[i], wide, step->where);
         }
     }
 }
 
 /// Adds the stores that save the function's registers, or the loads that bring them back.
-static void move_saved_registers(linker *l, ptx_opcode opcode, site *where)
+static void move_saved_registers(linker *l, bool saving, site *where)
 {
+    static const char *const mnemonics[2][2] = {{"ld.local.u32", "ld.local.u64"},
+                                                {"st.local.u32", "st.local.u64"}};
     for (size_t i = 0; i < l->saved.count; i++) {
         const slot saved = l->saved.items[i];
-        instruction move = plain(opcode, slot_is_wide(saved) ? TYPE_U64 : TYPE_U32, where);
-        move.in[move.in_count++] = stack_pointer(l);
-        move.offset = l->save_area + 8 * i;
-        if (opcode == OP_ST)
-            move.in[move.in_count++] = saved;
-        else
-            move.out[move.out_count++] = saved;
+        const ptx_form form = isa_form(mnemonics[saving][slot_is_wide(saved)]);
+        const instruction move = new_instruction(form, !saving, 1 + saving, where);
+        move.in[0] = stack_pointer(l);
+        move.uses[0] = (input_use){l->save_area + 8 * i, TYPE_U64, SPACE_LOCAL, true};
+        *(saving ? &move.in[1] : &move.out[0]) = saved;
         LIST_PUSH(&l->code->code, move);
     }
 }
@@ -145,34 +151,33 @@ static void link_call(linker *l, const ptx_statement *s, instruction call)
     for (uint32_t i = 0; i < s->argument_count; i++)
         LIST_PUSH(&l->code->arguments, l->function->arguments.items[s->first_argument + i]);
     stack_pointer(l);
-    move_saved_registers(l, OP_ST, call.where);
+    move_saved_registers(l, true, call.where);
     LIST_PUSH(&l->code->code, call);
-    move_saved_registers(l, OP_LD, call.where);
+    move_saved_registers(l, false, call.where);
 }
 
 static void link_statement(linker *l, const ptx_statement *s)
 {
-    instruction step = {.form = s->form,
-                        .guard_negated = s->guard_negated,
-                        .out_count = s->out_count,
-                        .in_count = s->in_count,
-                        .offset = s->offset,
-                        .where = ptx_site(l->module, s->location),
-                        .unsupported = s->unsupported};
+    if (s->form.role == ROLE_NOTHING) return;
+    instruction step =
+        new_instruction(s->form, s->out_count, s->in_count, ptx_site(l->module, s->location));
+    step.guard_negated = s->guard_negated;
+    step.unsupported = s->unsupported;
     if (s->guard.kind) step.guard = slot_for_register(&l->slots, s->guard.index);
     link_inputs(l, s, &step);
     for (unsigned i = 0; i < s->out_count; i++)
         step.out[i] = s->out[i].kind ? slot_for_register(&l->slots, s->out[i].index) : l->discard;
     // An atomic whose result is never read observes nothing, and so orders nothing.
-    if (s->form.opcode == OP_ATOM && !l->slots.registers[s->out[0].index].is_read) {
-        step.form.opcode = OP_RED;
+    if (s->form.role == ROLE_ATOMIC && s->out_count == 1 &&
+        !l->slots.registers[s->out[0].index].is_read) {
+        step.out[0] = SLOT_ZERO;
         step.out_count = 0;
     }
-    if (s->form.opcode == OP_BARRIER || s->form.opcode == OP_CALL)
+    if (s->form.role == ROLE_BARRIER || s->form.role == ROLE_CALL)
         step.place = ptx_place(l->module, s->location);
-    if (s->form.opcode == OP_CALL)
+    if (s->form.role == ROLE_CALL)
         link_call(l, s, step);
-    else if (s->form.opcode != OP_NOP)
+    else
         LIST_PUSH(&l->code->code, step);
 }
 
@@ -182,7 +187,7 @@ static void link_block(linker *l, const basic_block *block, uint32_t following)
     for (uint32_t at = block->first; at < block->end; at++) {
         const ptx_statement *s = &l->function->statements.items[at];
         const bool falls_through = !s->guard.kind && block->taken == following;
-        if (s->form.opcode == OP_BRA && falls_through) return;
+        if (s->form.role == ROLE_BRANCH && falls_through) return;
         link_statement(l, s);
         slots_leave_statement(&l->slots, at);
     }
@@ -192,7 +197,7 @@ static void link_block(linker *l, const basic_block *block, uint32_t following)
     } else if (block->next != NO_BLOCK && block->next != following) {
         site *where =
             l->code->code.count ? LIST_LAST(&l->code->code).where : ptx_site(l->module, 0);
-        instruction jump = plain(OP_BRA, TYPE_NONE, where);
+        instruction jump = new_instruction(isa_form("bra"), 0, 0, where);
         jump.target = jump.otherwise = block->next;
         LIST_PUSH(&l->code->code, jump);
     }
@@ -235,7 +240,7 @@ static void link_function(linker *l, size_t number)
     }
     for (size_t at = l->code->functions[number].entry; at < l->code->code.count; at++) {
         instruction *branch = &l->code->code.items[at];
-        if (branch->form.opcode != OP_BRA) continue;
+        if (branch->form.role != ROLE_BRANCH) continue;
         branch->target = starts[branch->target];
         branch->otherwise = starts[branch->otherwise];
     }
@@ -275,6 +280,7 @@ void program_destroy(program *code)
     if (!code) return;
     for (size_t i = 0; i < code->function_count; i++) LIST_FREE(&code->functions[i].parameters);
     free(code->functions);
+    LIST_EACH (step, &code->code) free(step->uses);
     LIST_FREE(&code->code);
     LIST_FREE(&code->arguments);
     LIST_FREE(&code->presets);

@@ -10,64 +10,53 @@ typedef struct {
     statement_list lowered;
 } lowering;
 
-static const struct {
-    const char *name;
-    ptx_opcode opcode;
-    ptx_type result, parameters[MAX_INPUTS];
-} builtins[] = {
-    {"vprintf", OP_PRINTF, TYPE_U32, {TYPE_U64, TYPE_U64}},
-    {"malloc", OP_MALLOC, TYPE_U64, {TYPE_U64}},
-    {"free", OP_FREE, TYPE_NONE, {TYPE_U64}},
-    {"__assertfail", OP_ASSERT, TYPE_NONE, {TYPE_U64, TYPE_U64, TYPE_U32, TYPE_U64, TYPE_U64}},
-};
-
-/// A statement with no operands yet, under the same guard and on the same line as @p s.
-static ptx_statement beside(const ptx_statement *s, ptx_opcode opcode, ptx_type type)
+/// A load or a store of @p value, at one of the arguments of a call.
+static ptx_statement access_argument(lowering *l, const ptx_statement *call, const char *mnemonic,
+                                     uint32_t number, ptx_operand value)
 {
-    return (ptx_statement){.form = {opcode, type, type, SPACE_LOCAL, .vector = 1},
-                           .guard = s->guard,
-                           .guard_negated = s->guard_negated,
-                           .location = s->location};
+    ptx_statement access = ptx_make(l->module, call, mnemonic);
+    const uint32_t offset = l->function->arguments.items[call->first_argument + number];
+    access.in[0] = (ptx_operand){OPERAND_CALL_AREA, 0, offset};
+    *(access.out_count ? &access.out[0] : &access.in[1]) = value;
+    return access;
 }
 
-static void lower_builtin(lowering *l, const ptx_statement *s, size_t which)
+/// Returns false unless the simulator has a routine with this name and so many arguments.
+static bool lower_routine(lowering *l, const ptx_statement *s, const char *name)
 {
-    const uint32_t *argument = l->function->arguments.items + s->first_argument;
-    const uint32_t *end = argument + s->argument_count;
-    const ptx_type result = builtins[which].result;
-    const ptx_operand result_address = {OPERAND_CALL_AREA, 0, result ? *argument++ : 0};
-
-    ptx_statement call = beside(s, builtins[which].opcode, result);
-    for (; argument < end && call.in_count < MAX_INPUTS; argument++) {
-        const ptx_type type = builtins[which].parameters[call.in_count];
-        if (!type) break;
-        ptx_statement load = beside(s, OP_LD, type);
-        load.in[load.in_count++] = (ptx_operand){OPERAND_CALL_AREA, 0, *argument};
-        load.out[load.out_count++] = new_register(l->function, type == TYPE_U64);
-        call.in[call.in_count++] = load.out[0];
-        LIST_PUSH(&l->lowered, load);
+    if (!isa_has_routine(name)) return false;
+    const ptx_statement call = ptx_make(l->module, s, name);
+    if (call.out_count + call.in_count != s->argument_count) return false;
+    for (unsigned i = 0; i < call.in_count; i++) {
+        const bool wide = type_size(call.uses[i].type) == 8;
+        call.in[i] = new_register(l->function, wide);
+        const char *load = wide ? "ld.local.u64" : "ld.local.u32";
+        LIST_PUSH(&l->lowered, access_argument(l, s, load, call.out_count + i, call.in[i]));
     }
-    if (result) call.out[call.out_count++] = new_register(l->function, result == TYPE_U64);
     LIST_PUSH(&l->lowered, call);
-    if (!result) return;
-    ptx_statement store = beside(s, OP_ST, result);
-    store.in[store.in_count++] = result_address;
-    store.in[store.in_count++] = call.out[0];
-    LIST_PUSH(&l->lowered, store);
+    if (!call.out_count) return true;
+    shape_list shapes = isa_operands(&call.form);
+    const bool wide = type_size(shapes.items[0].type) == 8;
+    LIST_FREE(&shapes);
+    call.out[0] = new_register(l->function, wide);
+    LIST_PUSH(&l->lowered,
+              access_argument(l, s, wide ? "st.local.u64" : "st.local.u32", 0, call.out[0]));
+    return true;
 }
 
-static void lower_external_call(lowering *l, const ptx_statement *s, const char *name)
+static void lower_call(lowering *l, const ptx_statement *s)
 {
-    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
-        if (text_equal(name, builtins[i].name) && s->argument_count > 0) {
-            lower_builtin(l, s, i);
-            return;
-        }
+    const ptx_function *callee =
+        s->in[0].kind == OPERAND_FUNCTION ? &l->module->functions.items[s->in[0].index] : NULL;
+    if (!callee || (callee->is_defined && !callee->is_kernel)) {
+        LIST_PUSH(&l->lowered, *s);
+    } else if (!lower_routine(l, s, callee->name)) {
+        char *what = text_format("a call to the device function `%.80s`", callee->name);
+        ptx_statement call = ptx_unsupported(l->module, s->location, what);
+        call.guard = s->guard;
+        call.guard_negated = s->guard_negated;
+        LIST_PUSH(&l->lowered, call);
     }
-    ptx_statement call = beside(s, OP_UNSUPPORTED, TYPE_NONE);
-    call.unsupported =
-        LIST_PUSH(&l->module->texts, text_format("a call to the device function `%.80s`", name));
-    LIST_PUSH(&l->lowered, call);
 }
 
 /// A load from a fixed place among the kernel's parameters is a move of a value known at launch.
@@ -77,46 +66,52 @@ static void lower_parameter_load(lowering *l, const ptx_statement *s)
     for (unsigned i = 0; i < s->out_count; i++) {
         if (!s->out[i].kind) continue;
         const bool wide = l->function->register_is_wide.items[s->out[i].index];
-        ptx_statement move = beside(s, OP_MOV, wide ? TYPE_U64 : TYPE_U32);
-        const uint64_t offset = s->in[0].value + s->offset + i * type_size(type);
-        move.out[move.out_count++] = s->out[i];
-        move.in[move.in_count++] = (ptx_operand){OPERAND_PARAMETER_VALUE, type, offset};
+        const ptx_statement move = ptx_make(l->module, s, wide ? "mov.u64" : "mov.u32");
+        const uint64_t offset = s->in[0].value + s->uses[0].offset + i * type_size(type);
+        move.out[0] = s->out[i];
+        move.in[0] = (ptx_operand){OPERAND_PARAMETER_VALUE, type, offset};
         LIST_PUSH(&l->lowered, move);
     }
 }
 
-static void lower_address_conversion(ptx_statement *s)
+static void lower_address_conversion(lowering *l, const ptx_statement *s)
 {
     const uint64_t window = s->form.space == SPACE_SHARED  ? SHARED_WINDOW
                             : s->form.space == SPACE_LOCAL ? LOCAL_WINDOW
                                                            : 0;
-    s->form.opcode = window ? OP_ADD : OP_MOV;
-    s->in_count = window ? 2 : 1;
-    s->in[1] = (ptx_operand){OPERAND_LITERAL, 0, s->form.flags & FLAG_TO_SPACE ? -window : window};
-    s->form.flags = 0;
+    const bool wide = s->form.type == TYPE_U64;
+    ptx_statement plain = ptx_make(l->module, s,
+                                   !wide    ? "mov.u32"
+                                   : window ? "add.u64"
+                                            : "mov.u64");
+    plain.form.space = s->form.space;
+    plain.out[0] = s->out[0];
+    plain.in[0] = s->in[0];
+    if (plain.in_count > 1)
+        plain.in[1] =
+            (ptx_operand){OPERAND_LITERAL, 0, form_has(&s->form, "to") ? -window : window};
+    LIST_PUSH(&l->lowered, plain);
 }
 
 static void lower_statement(lowering *l, ptx_statement s)
 {
-    const ptx_operand first = s.in[0];
-    if (s.form.opcode == OP_CALL && first.kind == OPERAND_FUNCTION) {
-        const ptx_function *callee = &l->module->functions.items[first.index];
-        if (!callee->is_defined || callee->is_kernel) {
-            lower_external_call(l, &s, callee->name);
-            return;
-        }
-    }
-    if (s.form.opcode == OP_LD && first.kind == OPERAND_PARAMETER) {
+    const ptx_operand first = s.in_count ? s.in[0] : (ptx_operand){0};
+    if (s.form.role == ROLE_CALL) {
+        lower_call(l, &s);
+    } else if (s.form.role == ROLE_LOAD && first.kind == OPERAND_PARAMETER) {
         lower_parameter_load(l, &s);
-        return;
+    } else if (form_is(&s.form, "cvta")) {
+        lower_address_conversion(l, &s);
+    } else {
+        if (s.form.role == ROLE_RETURN && l->function->is_kernel) s.form = isa_form("exit");
+        if (s.out_count == 1 && first.kind == OPERAND_SPECIAL && first.index == SPECIAL_CLOCK)
+            s.form = isa_form("(clock)");
+        // Only a kernel's own parameters are not on the stack.
+        const bool on_stack = !l->function->is_kernel || first.kind == OPERAND_CALL_AREA;
+        if (s.in_count && s.uses[0].space == SPACE_PARAM && on_stack)
+            s.uses[0].space = s.form.space = SPACE_LOCAL;
+        LIST_PUSH(&l->lowered, s);
     }
-    if (s.form.opcode == OP_CVTA) lower_address_conversion(&s);
-    if (s.form.opcode == OP_RET && l->function->is_kernel) s.form.opcode = OP_EXIT;
-    if (first.kind == OPERAND_SPECIAL && first.index == SPECIAL_CLOCK) s.form.opcode = OP_CLOCK;
-    // Only a kernel's own parameters are not on the stack.
-    if (s.form.space == SPACE_PARAM && (!l->function->is_kernel || first.kind == OPERAND_CALL_AREA))
-        s.form.space = SPACE_LOCAL;
-    LIST_PUSH(&l->lowered, s);
 }
 
 static bool is_fixed(ptx_operand value)
@@ -128,7 +123,7 @@ static bool is_fixed(ptx_operand value)
 /// Whether a move of a fixed value can go, with every use of its result reading the value itself.
 static bool is_foldable(const ptx_function *function, const ptx_statement *s)
 {
-    if (s->form.opcode != OP_MOV || s->guard.kind || !s->out[0].kind || !is_fixed(s->in[0]))
+    if (s->form.role != ROLE_MOVE || s->guard.kind || !s->out[0].kind || !is_fixed(s->in[0]))
         return false;
     const bool wide = function->register_is_wide.items[s->out[0].index];
     // A narrow negative literal would be read as another number by a wider use, such as an address.
@@ -143,9 +138,10 @@ static void substitute(ptx_statement *s, const ptx_operand *values)
             s->in[i] = values[s->in[i].index];
 }
 
-/// Turns the moves that it folds into OP_NOP.
+/// The moves that it folds become statements that do nothing.
 static void fold_fixed_registers(ptx_function *function)
 {
+    const ptx_form nothing = isa_form("(nothing)");
     const size_t registers = function->register_is_wide.count;
     uint32_t *writes = NEW_ARRAY(uint32_t, registers);
     ptx_operand *values = NEW_ARRAY(ptx_operand, registers);
@@ -158,7 +154,7 @@ static void fold_fixed_registers(ptx_function *function)
         substitute(s, values);
         if (!is_foldable(function, s) || writes[s->out[0].index] != 1) continue;
         values[s->out[0].index] = s->in[0];
-        *s = (ptx_statement){.form = {.opcode = OP_NOP}, .location = s->location};
+        *s = (ptx_statement){nothing, .location = s->location};
     }
     LIST_EACH (s, &function->statements) substitute(s, values);
     free(values);
@@ -176,7 +172,7 @@ void lower_function(ptx_module *module, ptx_function *function)
         lower_statement(&l, function->statements.items[i]);
     }
     LIST_EACH (s, &l.lowered)
-        if (s->form.opcode == OP_BRA) s->target = moved_to[s->target];
+        if (s->form.role == ROLE_BRANCH) s->target = moved_to[s->target];
     free(moved_to);
     LIST_FREE(&function->statements);
     function->statements = l.lowered;

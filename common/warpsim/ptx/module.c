@@ -20,16 +20,51 @@ void ptx_module_destroy(ptx_module *module)
         LIST_FREE(&variable->relocations);
     }
     LIST_EACH (file, &module->files) free(*file);
-    LIST_EACH (text, &module->texts) free(*text);
+    LIST_EACH (memory, &module->owned) free(*memory);
     LIST_EACH (where, &module->sites) free(*where);
     LIST_FREE(&module->functions);
     LIST_FREE(&module->variables);
     LIST_FREE(&module->locations);
     LIST_FREE(&module->files);
-    LIST_FREE(&module->texts);
+    LIST_FREE(&module->owned);
     LIST_FREE(&module->sites);
     table_free(&module->site_by_line);
     free(module);
+}
+
+void ptx_make_operands(ptx_module *module, ptx_statement *s, unsigned out_count, unsigned in_count)
+{
+    const size_t size = (out_count + in_count) * sizeof *s->out + in_count * sizeof *s->uses;
+    s->out_count = out_count;
+    s->in_count = in_count;
+    s->out = LIST_PUSH(&module->owned, allocate(1, size));
+    s->in = s->out + out_count;
+    s->uses = (input_use *)(s->in + in_count);
+}
+
+ptx_statement ptx_unsupported(ptx_module *module, uint32_t location, char *what)
+{
+    return (ptx_statement){isa_form("(unsupported)"), .location = location,
+                           .unsupported = LIST_PUSH(&module->owned, what)};
+}
+
+ptx_statement ptx_make(ptx_module *module, const ptx_statement *beside, const char *mnemonic)
+{
+    ptx_statement s = {isa_form(mnemonic), beside->guard, beside->guard_negated,
+                       .location = beside->location};
+    shape_list shapes = isa_operands(&s.form);
+    unsigned results = 0, inputs = 0;
+    LIST_EACH (shape, &shapes) {
+        results += shape->flags == SHAPE_RESULT;
+        inputs += (shape->flags & SHAPE_INPUT) != 0;
+    }
+    ptx_make_operands(module, &s, results, inputs);
+    input_use *use = s.uses;
+    LIST_EACH (shape, &shapes)
+        if (shape->flags & SHAPE_INPUT)
+            *use++ = (input_use){0, shape->type, shape->space, shape->flags & SHAPE_ADDRESS};
+    LIST_FREE(&shapes);
+    return s;
 }
 
 static site *site_of_line(ptx_module *module, const ptx_location *at)

@@ -2,18 +2,18 @@
  * @file module.h
  * @brief One file's PTX, parsed: its variables, and its functions as lists of statements.
  *
- * The text is not trusted. A statement that cannot be read becomes OP_UNSUPPORTED, which matters
- * only if a thread reaches it.
+ * The text is not trusted. A statement that cannot be read becomes an unsupported one, which
+ * matters only if a thread reaches it.
  */
 #ifndef PTX_MODULE_H
 #define PTX_MODULE_H
 
 #include "support/memory.h"
 #include "support/table.h"
-#include "warpsim/ptx/form.h"
+#include "warpsim/isa/table.h"
 #include "warpsim/report/site.h"
 
-enum { MAX_RESULTS = 4, MAX_INPUTS = 5, MAX_PARAMETER_BYTES = 32764, MAX_FRAME_BYTES = 512 * 1024 };
+enum { MAX_PARAMETER_BYTES = 32764, MAX_FRAME_BYTES = 512 * 1024 };
 
 // clang-format off
 /// Values that the machine supplies. Those from SPECIAL_TID_X on differ between warps.
@@ -47,21 +47,26 @@ typedef struct {
     uint64_t value;
 } ptx_operand;
 
-/**
- * @brief An instruction as written. Vectors are spread out over `out` or `in`, and the base of an
- * address is `in[0]`. A barrier's inputs are its number, its thread count and its predicate.
- */
+/** @brief How an instruction reads one of its inputs. */
+typedef struct {
+    int64_t offset; /**< Added to an address. */
+    uint8_t type;   /**< ptx_type */
+    uint8_t space;  /**< ptx_space, for an address. */
+    bool is_address;
+} input_use;
+
+/** @brief An instruction as written. Vectors are spread out over `out` or `in`. */
 typedef struct {
     ptx_form form;
     ptx_operand guard;
     bool guard_negated;
-    uint8_t out_count, in_count;
-    ptx_operand out[MAX_RESULTS], in[MAX_INPUTS];
-    int64_t offset;                          /**< Added to an address. */
+    uint16_t out_count, in_count;
+    ptx_operand *out, *in;                   /**< The module owns these arrays. */
+    input_use *uses;                         /**< One for each input. */
     uint32_t target;                         /**< The statement that a branch goes to. */
     uint32_t first_argument, argument_count; /**< A call's part of the function's `arguments`. */
     uint32_t location;                       /**< In the module's `locations`. */
-    const char *unsupported;                 /**< What it is, for OP_UNSUPPORTED. */
+    const char *unsupported;                 /**< What it is, if the simulator lacks it. */
 } ptx_statement;
 
 typedef LIST(ptx_statement) statement_list;
@@ -114,7 +119,7 @@ typedef struct {
     LIST(ptx_variable) variables;
     LIST(ptx_location) locations;
     LIST(char *) files; /**< By number; some are NULL. */
-    LIST(char *) texts; /**< What statements' `unsupported` point to. */
+    LIST(void *) owned; /**< What statements point to. */
     LIST(site *) sites;
     table site_by_line;
 } ptx_module;
@@ -125,7 +130,21 @@ typedef struct {
  * @return The module, or NULL.
  */
 ptx_module *ptx_parse(const char *text, char **error);
+/** @brief The same, with other families of instructions than `isa_instructions`. */
+ptx_module *ptx_parse_using(const isa_row *const *families, const char *text, char **error);
 void ptx_module_destroy(ptx_module *module);
+
+/** @brief Gives a statement new arrays of zeros for its operands. */
+void ptx_make_operands(ptx_module *module, ptx_statement *s, unsigned out_count, unsigned in_count);
+
+/** @brief A statement that stops a thread that reaches it. The module takes over @p what. */
+ptx_statement ptx_unsupported(ptx_module *module, uint32_t location, char *what);
+
+/**
+ * @brief A statement for a mnemonic of the table, on the same line and under the same guard as
+ * @p beside. Each operand of its row is one value, which the caller fills in.
+ */
+ptx_statement ptx_make(ptx_module *module, const ptx_statement *beside, const char *mnemonic);
 
 /** @brief The user's innermost line among those inlined at a location. The module owns it. */
 site *ptx_site(ptx_module *module, uint32_t location);

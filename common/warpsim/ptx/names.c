@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "support/text.h"
 #include "warpsim/ptx/parser.h"
 
 void bind_name(parser *p, token name, ptx_operand meaning, uint32_t range)
@@ -75,7 +76,8 @@ void resolve_labels(parser *p)
         if (found)
             branch->target = found - 1;
         else
-            *branch = (ptx_statement){.unsupported = "a branch to a label that is not defined"};
+            *branch = ptx_unsupported(p->module, branch->location,
+                                      text_copy("a branch to a label that is not defined"));
     }
     p->label_uses.count = 0;
     table_free(&p->labels);

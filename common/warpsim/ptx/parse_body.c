@@ -137,9 +137,8 @@ static void parse_item_or_mark_unsupported(parser *p)
     p->label_uses.count = uses;
     p->in = start;
     skip_past(&p->in, ';');
-    const char *text = LIST_PUSH(&p->module->texts, name_of_item(start));
     LIST_PUSH(&p->function->statements,
-              (ptx_statement){.location = p->location, .unsupported = text});
+              ptx_unsupported(p->module, p->location, name_of_item(start)));
 }
 
 // scope := "{" (scope | item)* "}"
@@ -170,7 +169,6 @@ void parse_body(parser *p)
     p->location = 0;
     parse_scope(p, 0);
     // A label may be the last thing in a body, and control may run off its end.
-    LIST_PUSH(&p->function->statements,
-              (ptx_statement){.form = {.opcode = OP_RET}, .location = p->location});
+    LIST_PUSH(&p->function->statements, (ptx_statement){isa_form("ret"), .location = p->location});
     resolve_labels(p);
 }

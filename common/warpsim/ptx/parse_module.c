@@ -163,6 +163,12 @@ static void parse_top_level(parser *p)
 
 static void parser_free(parser *p)
 {
+    LIST_EACH (readings, &p->readings) readings_free(readings);
+    LIST_FREE(&p->readings);
+    LIST_FREE(&p->results);
+    LIST_FREE(&p->inputs);
+    LIST_FREE(&p->uses);
+    table_free(&p->mnemonics);
     table_free(&p->names);
     table_free(&p->register_ranges);
     table_free(&p->latest_location);
@@ -176,7 +182,12 @@ static void parser_free(parser *p)
 
 ptx_module *ptx_parse(const char *text, char **error)
 {
-    parser p = {.in = lexer_start(text), .module = NEW(ptx_module)};
+    return ptx_parse_using(isa_instructions, text, error);
+}
+
+ptx_module *ptx_parse_using(const isa_row *const *families, const char *text, char **error)
+{
+    parser p = {.in = lexer_start(text), .module = NEW(ptx_module), .families = families};
     LIST_PUSH(&p.module->locations, (ptx_location){0});
     while (p.in.next.kind != TOKEN_END) parse_top_level(&p);
     parser_free(&p);

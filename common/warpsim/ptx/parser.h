@@ -24,6 +24,9 @@ typedef struct {
 typedef struct {
     lexer in;
     ptx_module *module;
+    const isa_row *const *families;
+    table mnemonics; /**< For each one seen, one more than its place in `readings`. */
+    LIST(reading_list) readings;
     table names, register_ranges;
     LIST(symbol) symbols;
     table latest_location;
@@ -38,6 +41,11 @@ typedef struct {
     LIST(label_use) label_uses;
     table branch_lists;
     LIST(lexer) branch_list_starts;
+
+    // The operands of the statement being read.
+    LIST(ptx_operand) results;
+    LIST(ptx_operand) inputs;
+    LIST(input_use) uses;
 } parser;
 
 /** @brief What comes before a variable's initial value. */
@@ -69,5 +77,11 @@ void parse_location(parser *p);
 
 // parse_statement.c
 void parse_statement(parser *p);
+
+// parse_operands.c
+ptx_operand parse_register(parser *p);
+ptx_operand parse_value(parser *p, ptx_type type);
+/** @brief Gives @p s its operands, or fails if they do not have these shapes. */
+void parse_operands(parser *p, const shape_list *shapes, ptx_statement *s);
 
 #endif

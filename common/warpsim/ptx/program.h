@@ -33,14 +33,15 @@ static inline uint32_t slot_row(slot s)
 /** @brief Works out all 32 lanes of a result at once. */
 typedef void lane_function(void *result, const void *a, const void *b, const void *c);
 
-typedef struct {
+typedef struct instruction {
     lane_function *fast; /**< The machine's to fill in; NULL where it has no such function. */
-    slot guard, out[MAX_RESULTS], in[MAX_INPUTS];
+    slot *out, *in;      /**< Each has at least PADDED_OPERANDS; the spare ones are SLOT_ZERO. */
+    input_use *uses;     /**< One for each input. */
     ptx_form form;
+    slot guard;
     bool guard_negated;
-    uint8_t out_count, in_count;
+    uint16_t out_count, in_count;
     uint32_t target, otherwise; /**< Where a branch goes if its guard holds, and if not. */
-    int64_t offset;
     uint32_t first_argument, argument_count; /**< A call's part of the program's `arguments`. */
     uint32_t place;                          /**< For a barrier or a call, see ptx_place(). */
     site *where;

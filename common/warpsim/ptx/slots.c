@@ -110,8 +110,8 @@ void slots_finish(slot_allocator *slots)
         LIST_EACH (parameter, &code->functions[i].parameters) settle(parameter, code);
     LIST_EACH (step, &code->code) {
         settle(&step->guard, code);
-        for (unsigned i = 0; i < MAX_INPUTS; i++) settle(&step->in[i], code);
-        for (unsigned i = 0; i < MAX_RESULTS; i++) settle(&step->out[i], code);
+        for (unsigned i = 0; i < step->in_count; i++) settle(&step->in[i], code);
+        for (unsigned i = 0; i < step->out_count; i++) settle(&step->out[i], code);
     }
     table_free(&slots->fixed);
     LIST_FREE(&slots->spare[0]);

@@ -87,7 +87,7 @@ static void accessing(void *self, const memory_access *a)
 static void lanes_meeting(void *self, const meeting *m)
 {
     kernel_profile *k = ((profiler *)self)->running;
-    if (!is_pictured(k, m->warp->block) || m->parts[0].step->form.opcode == OP_SYNCWARP) return;
+    if (!is_pictured(k, m->warp->block) || m->parts[0].step->form.role == ROLE_SYNCWARP) return;
     steps_add(&k->steps, m->warp, m->parts[0].step, m->parts[0].where, m->lanes, 0);
 }
 

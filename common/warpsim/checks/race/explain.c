@@ -13,7 +13,7 @@ typedef struct {
 
 static bool loads(const side *s)
 {
-    return s->step->form.opcode == OP_LD;
+    return s->step->form.role == ROLE_LOAD;
 }
 
 static phrase side_name(const launch *l, const side *s, const side *other)
@@ -83,7 +83,7 @@ static bool is_lost_update(const memory_access *a, unsigned lane, const side *no
 /// read. They rely on an order that no fence spells out, and the user can do nothing about it.
 static bool is_librarys_own(const memory_access *a, const access_place *other)
 {
-    const bool has_load = a->kind == ACCESS_LOAD || other->step->form.opcode == OP_LD;
+    const bool has_load = a->kind == ACCESS_LOAD || other->step->form.role == ROLE_LOAD;
     return has_load && a->warp->launch->code->from_library && a->where->in_library &&
            other->where->in_library;
 }

@@ -32,13 +32,14 @@ static uint64_t expression_of(const program *code, const instruction *user, slot
 {
     const instruction *step = slot_row(s) < code->common_rows ? NULL : definition_of(code, user, s);
     if (!step) return s + 1;
-    const bool reloads = step->form.opcode == OP_LD && step->form.space != SPACE_GLOBAL;
-    if (depth == 0 || step->guard || !(opcode_is_arithmetic(step->form.opcode) || reloads))
+    const bool reloads = step->form.role == ROLE_LOAD && step->form.space != SPACE_GLOBAL;
+    if (depth == 0 || step->guard || !(form_computes(&step->form) || reloads))
         return (uint64_t)(step - code->code.items) << 32;
     // A generic address and a shared one name the same place.
-    if (step->form.opcode == OP_MOV || (step->form.opcode == OP_ADD && step->form.space))
+    if (step->form.role == ROLE_MOVE || (form_is(&step->form, "add") && step->form.space))
         return expression_of(code, step, step->in[0], depth - 1);
-    uint64_t digest = step->form.opcode + 256 * (step->form.mode + 256 * (uint64_t)step->offset);
+    uint64_t digest =
+        (uintptr_t)step->form.row + 256 * (step->form.mode + 256 * (uint64_t)step->uses[0].offset);
     for (unsigned i = 0; i < step->in_count; i++)
         digest = (digest ^ digest >> 29) * 0x9e3779b97f4a7c15 +
                  expression_of(code, step, step->in[i], depth - 1 - (step->in_count > 2));
@@ -64,13 +65,14 @@ typedef enum { VERDICT_GO_ON, VERDICT_ATOMIC, VERDICT_ESCAPES } verdict;
 static verdict look_at(const program *code, const instruction *load, const instruction *step,
                        bool uses_value)
 {
-    const ptx_opcode opcode = step->form.opcode;
-    if (opcode == OP_ATOM || opcode == OP_RED) {
-        if (step->offset == load->offset && same_value(code, load, load->in[0], step, step->in[0]))
+    const isa_role role = step->form.role;
+    if (role == ROLE_ATOMIC) {
+        if (step->uses[0].offset == load->uses[0].offset &&
+            same_value(code, load, load->in[0], step, step->in[0]))
             return VERDICT_ATOMIC;
         return uses_value ? VERDICT_ESCAPES : VERDICT_GO_ON;
     }
-    if (opcode != OP_ST) return VERDICT_GO_ON;
+    if (role != ROLE_STORE) return VERDICT_GO_ON;
     if (step->form.space != SPACE_LOCAL) return uses_value ? VERDICT_ESCAPES : VERDICT_GO_ON;
     // With -G an atomic is a call, and all that shows here is that the address is passed on.
     return same_value(code, load, load->in[0], step, step->in[1]) ? VERDICT_ATOMIC : VERDICT_GO_ON;
@@ -84,8 +86,8 @@ bool load_guards_atomic(const program *code, const instruction *load)
     bool found = false, escapes = false;
     for (const instruction *step = load + 1; step < end && step - load < LOOK_AHEAD && !escapes;
          step++) {
-        const ptx_opcode opcode = step->form.opcode;
-        if (opcode == OP_BARRIER || (!step->guard && (opcode == OP_RET || opcode == OP_EXIT)))
+        const isa_role role = step->form.role;
+        if (role == ROLE_BARRIER || (!step->guard && (role == ROLE_RETURN || role == ROLE_EXIT)))
             break;
         const bool uses_value = reads_any(step, holds_value);
         const verdict seen = look_at(code, load, step, uses_value);
@@ -104,11 +106,12 @@ bool result_decides_branch(const program *code, const instruction *source)
     holds_value[slot_row(source->out[0])] = true;
     const instruction *end = code->code.items + code->code.count;
     for (const instruction *step = source + 1; step < end && step - source < LOOK_AHEAD; step++) {
-        if (!step->guard && (step->form.opcode == OP_RET || step->form.opcode == OP_EXIT)) break;
+        if (!step->guard && (step->form.role == ROLE_RETURN || step->form.role == ROLE_EXIT)) break;
         const bool uses_value = reads_any(step, holds_value);
         // What goes into shared memory is how one thread tells its block that it came last.
-        decides |= holds_value[slot_row(step->guard)] ||
-                   (uses_value && step->form.opcode == OP_ST && step->form.space == SPACE_SHARED);
+        decides |=
+            holds_value[slot_row(step->guard)] ||
+            (uses_value && step->form.role == ROLE_STORE && step->form.space == SPACE_SHARED);
         for (unsigned i = 0; i < step->out_count; i++)
             holds_value[slot_row(step->out[i])] = uses_value;
     }
@@ -128,8 +131,7 @@ static bool is_invariant(const program *code, loop around, const instruction *us
     if (!last || last < around.head) return true;
     // With -G it is worked out afresh in each round.
     const instruction *step = definition_of(code, user, s);
-    if (!step || step < around.head || depth == 0 || !opcode_is_arithmetic(step->form.opcode))
-        return false;
+    if (!step || step < around.head || depth == 0 || !form_computes(&step->form)) return false;
     for (unsigned i = 0; i < step->in_count; i++)
         if (!is_invariant(code, around, step, step->in[i], depth - 1 - (step->in_count > 2)))
             return false;
@@ -141,7 +143,7 @@ static bool repeats_in_place(const program *code, const instruction *load)
 {
     const instruction *first = code->code.items, *end = first + code->code.count, *latch = load;
     while (latch < end &&
-           (latch->form.opcode != OP_BRA || first + MIN(latch->target, latch->otherwise) > load))
+           (latch->form.role != ROLE_BRANCH || first + MIN(latch->target, latch->otherwise) > load))
         if (++latch - load > LOOK_AHEAD) return false;
     if (latch == end) return false;
     const loop around = {first + MIN(latch->target, latch->otherwise), latch};
@@ -153,9 +155,9 @@ bool load_polls(const program *code, const instruction *load)
     // The first look at the flag is often a load of its own, ahead of the loop.
     const instruction *end = code->code.items + code->code.count;
     for (const instruction *step = load; step < end && step - load < LOOK_AHEAD; step++) {
-        if (step->form.opcode == OP_BARRIER) break;
-        if (step->form.opcode == OP_LD && step->form.flags & FLAG_VOLATILE &&
-            step->offset == load->offset &&
+        if (step->form.role == ROLE_BARRIER) break;
+        if (step->form.role == ROLE_LOAD && step->form.flags & FLAG_VOLATILE &&
+            step->uses[0].offset == load->uses[0].offset &&
             same_value(code, load, load->in[0], step, step->in[0]) && repeats_in_place(code, step))
             return true;
     }

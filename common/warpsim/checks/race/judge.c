@@ -25,7 +25,7 @@ static uint64_t address_of(const memory_access *a, unsigned lane)
 
 static bool is_load(const race_checker *c, record r)
 {
-    return place_of(c, r)->step->form.opcode == OP_LD;
+    return place_of(c, r)->step->form.role == ROLE_LOAD;
 }
 
 static bool is_volatile(const race_checker *c, record r)

@@ -15,7 +15,7 @@ static void region_ending(void *self, region *r)
 
 static void launch_starting(void *self, const launch *l)
 {
-    static const instruction unknown = {.form = {.opcode = OP_LD}};
+    static const instruction unknown = {.form = {.role = ROLE_LOAD}};
     race_checker *c = self;
     c->place_at = NEW_ARRAY(uint16_t, l->code->code.count);
     LIST_PUSH(&c->places, (access_place){.step = &unknown, .is_examined = true});
@@ -65,7 +65,7 @@ static void barrier_opening(void *self, block *b)
 static void lanes_meeting(void *self, const meeting *m)
 {
     race_checker *c = self;
-    if (m->parts[0].step->form.opcode == OP_SYNCWARP)
+    if (m->parts[0].step->form.role == ROLE_SYNCWARP)
         order_syncwarp(&c->order, &c->block->order, m->warp, m->lanes);
     else
         order_exchange(&c->order, &c->block->order, m->warp, m->lanes);

@@ -3,7 +3,7 @@
  * @brief Unset values in memory: a bit for each byte.
  */
 #include "warpsim/checks/unset/taint.h"
-#include "warpsim/machine/evaluate.h"
+#include "warpsim/isa/values.h"
 
 static bool starts_unset(const region *r)
 {

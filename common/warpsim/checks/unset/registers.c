@@ -36,14 +36,15 @@ void unset_computing(void *self, warp *w, const instruction *step, lane_mask lan
     for (unsigned i = 0; i < step->in_count; i++) tagged |= *warp_tags(w, step->in[i]) & lanes;
     for (unsigned i = 0; i < step->out_count; i++)
         *warp_tags(w, step->out[i]) &= ~(lanes & ~tagged);
+    uint64_t values[step->in_count + PADDED_OPERANDS];
+    taint in[step->in_count + PADDED_OPERANDS], out[step->out_count + PADDED_OPERANDS];
+    memset(values, 0, sizeof values);
     FOR_EACH_LANE (lane, tagged) {
-        uint64_t values[MAX_INPUTS] = {0};
-        taint in[MAX_INPUTS] = {0}, out[MAX_RESULTS] = {0};
         for (unsigned i = 0; i < step->in_count; i++) {
             values[i] = read_lane(w, step->in[i], lane);
             in[i] = taint_of(self, w, step->in[i], lane);
         }
-        propagate(&step->form, values, in, out);
+        propagate(step, values, in, out);
         for (unsigned i = 0; i < step->out_count; i++)
             taint_put(self, w, step->out[i], lane, out[i]);
     }
@@ -96,7 +97,7 @@ void unset_meeting(void *self, const meeting *m)
         for (unsigned j = 0; j < step->out_count; j++)
             *warp_tags(m->warp, step->out[j]) &= ~m->parts[i].lanes;
         if (!any || !step->out_count) continue;
-        const bool shuffles = step->form.opcode == OP_SHFL;
+        const bool shuffles = step->form.role == ROLE_SHUFFLE;
         const taint shared = shuffles ? (taint){0} : taint_of_vote(m, brought);
         const unsigned source = m->read_absent ? source_number(self, m->parts[i].where, NULL) : 0;
         FOR_EACH_LANE (lane, m->parts[i].lanes) {

@@ -64,8 +64,9 @@ void unset_using(void *self, warp *w, const instruction *step, slot s, lane_mask
 void unset_meeting(void *self, const meeting *m);
 
 // propagate.c
-/** @brief The taints of an arithmetic instruction's results, from its inputs' values and taints. */
-void propagate(const ptx_form *form, const uint64_t *values, const taint *in, taint *out);
+/** @brief The taints of an arithmetic instruction's results, from its inputs' values and taints.
+ * Each array has room for PADDED_OPERANDS more than the instruction's count. */
+void propagate(const instruction *step, const uint64_t *values, const taint *in, taint *out);
 
 // memory.c
 unset_note *unset_note_of(const unset_checker *c, region *r);

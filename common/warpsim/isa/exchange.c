@@ -2,13 +2,8 @@
  * @file exchange.c
  * @brief What lanes get from a shuffle, a vote, a match or a reduction, once they have met.
  */
-#include "warpsim/machine/evaluate.h"
+#include "warpsim/isa/values.h"
 #include "warpsim/machine/execute.h"
-
-typedef struct {
-    _Alignas(64) uint32_t value[WARP_SIZE];
-    uint32_t predicate[WARP_SIZE];
-} results;
 
 /// Collects one 32-bit input from every lane, whichever instruction it is waiting at.
 INLINE void gather(const meeting *m, unsigned input, uint32_t *values)
@@ -20,8 +15,9 @@ INLINE void gather(const meeting *m, unsigned input, uint32_t *values)
 
 /// `bounds` packs the last lane of a segment in bits 0-4, and the mask that picks the segment in
 /// bits 8-12. A lane whose source is past its segment keeps its own value.
-INLINE void shuffle(meeting *m, ptx_mode mode, results *out)
+VECTORISED static void shuffle(meeting *m)
 {
+    const ptx_mode mode = m->parts[0].step->form.mode;
     _Alignas(64) uint32_t values[WARP_SIZE], amounts[WARP_SIZE], bounds[WARP_SIZE];
     gather(m, 0, values);
     gather(m, 1, amounts);
@@ -37,17 +33,18 @@ INLINE void shuffle(meeting *m, ptx_mode mode, results *out)
                                (across & (lane ^ amount)) |
                                (direct & ((lane & segment) | (amount & ~segment)));
         const int32_t inside = (up & -(source >= edge)) | (~up & -(source <= edge));
-        out->predicate[lane] = inside;
+        m->results[1][lane] = inside;
         m->source[lane] = (inside & source) | (~inside & lane);
     }
-    for (int lane = 0; lane < WARP_SIZE; lane++) out->value[lane] = values[m->source[lane]];
+    for (int lane = 0; lane < WARP_SIZE; lane++) m->results[0][lane] = values[m->source[lane]];
     for (int lane = 0; present != ALL_LANES && lane < WARP_SIZE; lane++)
         absent |= (~present >> m->source[lane] & 1) << lane;
     m->read_absent = absent & present;
 }
 
-INLINE void vote(const meeting *m, ptx_mode mode, results *out)
+VECTORISED static void vote(meeting *m)
 {
+    const ptx_mode mode = m->parts[0].step->form.mode;
     lane_mask ayes = 0;
     for (unsigned i = 0; i < m->part_count; i++) {
         const instruction *step = m->parts[i].step;
@@ -57,11 +54,12 @@ INLINE void vote(const meeting *m, ptx_mode mode, results *out)
     const bool all = ayes == m->lanes, any = ayes != 0;
     const bool passes = mode == MODE_ALL ? all : mode == MODE_ANY ? any : all || !any;
     for (int lane = 0; lane < WARP_SIZE; lane++)
-        out->value[lane] = mode == MODE_BALLOT ? ayes : -(uint32_t)passes;
+        m->results[0][lane] = mode == MODE_BALLOT ? ayes : -(uint32_t)passes;
 }
 
-static void match(const meeting *m, const ptx_form *form, results *out)
+static void match(meeting *m)
 {
+    const ptx_form *form = &m->parts[0].step->form;
     uint64_t keys[WARP_SIZE] = {0};
     for (unsigned i = 0; i < m->part_count; i++)
         FOR_EACH_LANE (lane, m->parts[i].lanes)
@@ -69,36 +67,48 @@ static void match(const meeting *m, const ptx_form *form, results *out)
     FOR_EACH_LANE (lane, m->lanes) {
         lane_mask same = 0;
         FOR_EACH_LANE (other, m->lanes) same |= keys[other] == keys[lane] ? lane_bit(other) : 0;
-        out->predicate[lane] = -(uint32_t)(same == m->lanes);
-        out->value[lane] = form->mode == MODE_ALL ? same & out->predicate[lane] : same;
+        m->results[1][lane] = -(uint32_t)(same == m->lanes);
+        m->results[0][lane] = form->mode == MODE_ALL ? same & m->results[1][lane] : same;
     }
 }
 
-static void reduce(const meeting *m, const ptx_form *form, results *out)
+static void reduce(meeting *m)
 {
+    const ptx_form *form = &m->parts[0].step->form;
     uint32_t values[WARP_SIZE];
     gather(m, 0, values);
     uint32_t total = values[first_lane(m->lanes)];
     FOR_EACH_LANE (lane, m->lanes & (m->lanes - 1))
         total = atomic_result(form, false, total, values[lane], 0);
-    FOR_EACH_LANE (lane, m->lanes) out->value[lane] = total;
+    FOR_EACH_LANE (lane, m->lanes) m->results[0][lane] = total;
 }
 
-VECTORISED void exchange(meeting *m)
+static void elect(meeting *m)
 {
-    warp *w = m->warp;
-    const ptx_form *form = &m->parts[0].step->form;
-    results out = {0};
-    if (form->opcode == OP_SHFL) shuffle(m, form->mode, &out);
-    if (form->opcode == OP_VOTE) vote(m, form->mode, &out);
-    if (form->opcode == OP_MATCH) match(m, form, &out);
-    if (form->opcode == OP_REDUX) reduce(m, form, &out);
-    NOTIFY(w->launch->machine, lanes_meeting, m);
-    for (unsigned i = 0; i < m->part_count; i++) {
-        const instruction *step = m->parts[i].step;
-        if (step->out_count > 0)
-            blend_narrow(warp_slot(w, step->out[0]), out.value, m->parts[i].lanes);
-        if (step->out_count > 1)
-            blend_narrow(warp_slot(w, step->out[1]), out.predicate, m->parts[i].lanes);
+    const unsigned leader = first_lane(m->lanes);
+    FOR_EACH_LANE (lane, m->lanes) {
+        m->results[0][lane] = leader;
+        m->results[1][lane] = predicate(lane == leader);
     }
 }
+
+static void only_meet(meeting *m)
+{
+    (void)m;
+}
+
+// clang-format off
+// The forms without `.sync` and a mask are from before Volta.
+const isa_row isa_exchanges[] = {
+    {"shfl sync up|down|bfly|idx b32", "T |pred = T T T u32", TIME_EXCHANGE, ROLE_SHUFFLE, .meeting = shuffle},
+    {"vote sync all|any|uni pred", "T = !pred u32", TIME_INTEGER, ROLE_VOTE, .meeting = vote},
+    {"vote sync ballot b32", "T = !pred u32", TIME_INTEGER, ROLE_VOTE, .meeting = vote},
+    {"match any sync b32|b64", "u32 = T u32", TIME_SEQUENCE, ROLE_VOTE, .meeting = match},
+    {"match all sync b32|b64", "u32 |pred = T u32", TIME_EXCHANGE, ROLE_VOTE, .meeting = match},
+    {"redux sync add|min|max u32|s32", "T = T u32", TIME_EXCHANGE, ROLE_VOTE, .meeting = reduce},
+    {"redux sync $logic b32", "T = T u32", TIME_EXCHANGE, ROLE_VOTE, .meeting = reduce},
+    {"elect sync", "u32 |pred = u32", TIME_INTEGER, ROLE_VOTE, .meeting = elect},
+    {"bar warp sync", "u32", TIME_CONTROL, ROLE_SYNCWARP, .meeting = only_meet},
+    {0},
+};
+// clang-format on

@@ -1,14 +1,11 @@
 /**
- * @file evaluate.h
- * @brief What each arithmetic instruction gives for one lane, for every opcode and type.
- *
- * This is the definition. fast_lanes.c does the common forms 32 lanes at a time, and must agree.
- * Values travel as bits. Bits above a value's type may hold anything.
+ * @file values.h
+ * @brief One lane's values, which travel as bits: what the families of instructions share.
  */
-#ifndef MACHINE_EVALUATE_H
-#define MACHINE_EVALUATE_H
+#ifndef ISA_VALUES_H
+#define ISA_VALUES_H
 
-#include "warpsim/ptx/module.h"
+#include "warpsim/isa/table.h"
 
 /** @brief A card gives this NaN for every single-precision result that is one. */
 #define CANONICAL_NAN 0x7fffffffU
@@ -29,12 +26,6 @@ static inline __attribute__((always_inline)) uint64_t double_bits(double result,
     return chosen.bits | (result == result ? 0 : 1ULL << 51);
 }
 
-void evaluate(const ptx_form *form, const uint64_t in[MAX_INPUTS], uint64_t out[MAX_RESULTS]);
-
-/** @brief What an atomic leaves in memory that held @p old. */
-uint64_t atomic_result(const ptx_form *form, bool in_global_memory, uint64_t old, uint64_t b,
-                       uint64_t c);
-
 /** @brief A value of a type, widened to 64 bits by its sign or by zeros. */
 static inline uint64_t extend(uint64_t bits, ptx_type type)
 {
@@ -43,13 +34,33 @@ static inline uint64_t extend(uint64_t bits, ptx_type type)
                                 : bits << unused >> unused;
 }
 
-// The parts of evaluate(), by family.
-uint64_t evaluate_integer(const ptx_form *form, const uint64_t *in, uint64_t *carry);
-uint64_t evaluate_bits(const ptx_form *form, const uint64_t *in);
-uint64_t evaluate_float(const ptx_form *form, const uint64_t *in);
-uint64_t evaluate_conversion(const ptx_form *form, uint64_t bits);
+typedef union {
+    uint64_t bits;
+    double twice;
+    float single;
+} real_bits;
 
+static inline uint64_t predicate(bool holds)
+{
+    return holds ? UINT32_MAX : 0;
+}
+
+// real.c
 /** @brief A float's bits as a double, which holds every float exactly. */
 double float_value(uint64_t bits, ptx_type type, unsigned flags);
+/** @brief The bits of a value that is already rounded to its type, after `.sat` and `.ftz`. */
+uint64_t float_bits(double value, ptx_type type, unsigned flags);
+uint64_t add_reals(const lane_operands *o);
+/** @brief Only operations on `volatile` operands and results are sure to stay between these. */
+void set_rounding(ptx_rounding rounding);
+void restore_rounding(ptx_rounding rounding);
+
+// choice.c
+bool compare(ptx_mode mode, ptx_type type, unsigned flags, uint64_t a, uint64_t b);
+
+// memory.c
+/** @brief What an atomic leaves in memory that held @p old. */
+uint64_t atomic_result(const ptx_form *form, bool in_global_memory, uint64_t old, uint64_t b,
+                       uint64_t c);
 
 #endif

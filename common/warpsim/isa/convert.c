@@ -1,0 +1,91 @@
+/**
+ * @file convert.c
+ * @brief Conversions between integers and floats of every width.
+ */
+#include <math.h>
+
+#include "warpsim/isa/values.h"
+
+static double to_whole_number(double value, ptx_rounding rounding)
+{
+    switch (rounding) {
+    case ROUND_ZERO: return trunc(value);
+    case ROUND_DOWN: return floor(value);
+    case ROUND_UP: return ceil(value);
+    default: return nearbyint(value);
+    }
+}
+
+static uint64_t largest_of(ptx_type type)
+{
+    return UINT64_MAX >> (64 - 8 * type_size(type) + type_is_signed(type));
+}
+
+static uint64_t float_to_integer(double whole, const ptx_form *form)
+{
+    const ptx_type type = form->type;
+    const uint64_t largest = largest_of(type), top_bit = 1ULL << (8 * type_size(type) - 1);
+    if (isnan(whole)) return form->source_type == TYPE_F64 || type_size(type) == 8 ? top_bit : 0;
+    if (whole >= (double)largest) return largest;
+    if (!type_is_signed(type)) return whole > 0 ? (uint64_t)whole : 0;
+    return whole <= -(double)top_bit ? -top_bit : (uint64_t)(int64_t)whole;
+}
+
+static uint64_t saturate_integer(uint64_t value, const ptx_form *form)
+{
+    const uint64_t largest = largest_of(form->type);
+    if (!type_is_signed(form->source_type) || (int64_t)value >= 0) return MIN(value, largest);
+    return type_is_signed(form->type) ? MAX(value, ~largest) : 0;
+}
+
+static double rounded_conversion(const ptx_form *form, volatile uint64_t integer,
+                                 volatile double real)
+{
+    volatile double result = 0;
+    set_rounding(form->rounding);
+    if (type_is_float(form->source_type))
+        result = form->type == TYPE_F32 ? (float)real : real;
+    else if (type_is_signed(form->source_type))
+        result = form->type == TYPE_F32 ? (float)(int64_t)integer : (double)(int64_t)integer;
+    else if (integer) // Some compilers' code makes -0 of an unsigned 0 when rounding down.
+        result = form->type == TYPE_F32 ? (float)integer : (double)integer;
+    restore_rounding(form->rounding);
+    return result;
+}
+
+/// A NaN keeps its sign and payload from one width to the other, unless flushing has replaced it.
+static uint64_t convert_nan(const ptx_form *form, double nan)
+{
+    if (form->flags & FLAG_SAT) return 0;
+    if (form->type == TYPE_F32) return (uint32_t)(real_bits){.single = (float)nan}.bits;
+    return form->flags & FLAG_FTZ ? (real_bits){.twice = (real_bits){CANONICAL_NAN}.single}.bits
+                                  : (real_bits){.twice = nan}.bits;
+}
+
+static uint64_t convert(const lane_operands *o)
+{
+    const ptx_form *form = o->form;
+    const uint64_t bits = o->in[0];
+    const ptx_type from = form->source_type, to = form->type;
+    const uint64_t integer = extend(bits, from);
+    double real = type_is_float(from) ? float_value(bits, from, form->flags) : 0;
+    if (form->flags & FLAG_TO_INTEGER) real = to_whole_number(real, form->rounding);
+    if (isnan(real) && type_is_float(to) && to != from) return convert_nan(form, real);
+    if (type_is_float(to))
+        return float_bits(rounded_conversion(form, integer, real), to, form->flags);
+    if (type_is_float(from)) return extend(float_to_integer(real, form), to);
+    return extend(form->flags & FLAG_SAT ? saturate_integer(integer, form) : integer, to);
+}
+
+const isa_row isa_conversions[] = {
+    {"cvt $any_int $any_int", "T = S", TIME_INTEGER, .unset = UNSET_MOVES_FIRST, .lane = convert},
+    {"cvt sat $any_int $any_int", "T = S", TIME_INTEGER, .lane = convert},
+    {"cvt $round ?ftz ?sat f32 $any_int|f64", "T = S", TIME_SPECIAL, .lane = convert},
+    {"cvt $round ?sat f64 $any_int", "T = S", TIME_SPECIAL, .lane = convert},
+    {"cvt $whole ?ftz ?sat $any_int|f32 f32", "T = S", TIME_SPECIAL, .lane = convert},
+    {"cvt $whole ?sat $any_int|f64 f64", "T = S", TIME_SPECIAL, .lane = convert},
+    {"cvt ?ftz ?sat f32 f32", "T = S", TIME_SINGLE, .lane = convert},
+    {"cvt ?ftz ?sat f64 f32", "T = S", TIME_SPECIAL, .lane = convert},
+    {"cvt ?sat f64 f64", "T = S", TIME_DOUBLE, .lane = convert},
+    {0},
+};

@@ -1,0 +1,207 @@
+/**
+ * @file fast_lanes.c
+ * @brief The common arithmetic forms, as loops over all 32 lanes that become a few vector
+ * instructions. Every other form goes through its row's handler, a lane at a time. That
+ * handler is the definition, and these must agree with it.
+ *
+ * Idle lanes are computed too, from whatever they hold, so no expression here may trap.
+ */
+#include <math.h>
+
+#include "warpsim/isa/values.h"
+#include "warpsim/machine/machine.h"
+
+typedef uint32_t U32, PRED;
+typedef int32_t S32;
+typedef uint64_t U64;
+typedef int64_t S64;
+typedef float F32;
+typedef double F64;
+
+/// A float result is written as its bits, so that every NaN can become the card's.
+INLINE U32 single(F32 value)
+{
+    const union {
+        F32 value;
+        U32 bits;
+    } result = {value};
+    return isnan(value) ? CANONICAL_NAN : result.bits;
+}
+
+/// A double holds both operands and enough of the quotient, and unlike integers it vectorises.
+INLINE U32 quotient_u32(U32 a, U32 b)
+{
+    return (U32)((F64)a / (b + (b == 0)));
+}
+
+INLINE U32 quotient_s32(S32 a, S32 b)
+{
+    const U32 size = quotient_u32(a < 0 ? -(U32)a : (U32)a, b < 0 ? -(U32)b : (U32)b);
+    return (a ^ b) < 0 ? -size : size;
+}
+
+#define SINGLE(result, ...) single(result)
+#define TRUTH(condition) (-(PRED)(condition))
+#define FLOAT_MIN(a, b) (isnan(a) || (b) < (a) || ((a) == (b) && signbit(b)) ? (b) : (a))
+#define FLOAT_MAX(a, b) (isnan(a) || (b) > (a) || ((a) == (b) && signbit(a)) ? (b) : (a))
+
+// X(name, mode, type, source type; then the lanes of the result, a, b and c; the result).
+// See ignores_type() for the forms that serve other types of their size.
+// clang-format off
+#define ANY_SIGN(X, U)                                         \
+    X(mov, NONE, U, U, U, U, U32, U32, a)                      \
+    X(add, NONE, U, U, U, U, U, U32, a + b)                    \
+    X(sub, NONE, U, U, U, U, U, U32, a - b)                    \
+    X(mul, LO, U, U, U, U, U, U32, a * b)                      \
+    X(mad, LO, U, U, U, U, U, U, a * b + c)                    \
+    X(neg, NONE, U, U, U, U, U32, U32, -a)                     \
+    X(and, NONE, U, U, U, U, U, U32, a & b)                    \
+    X(or, NONE, U, U, U, U, U, U32, a | b)                     \
+    X(xor, NONE, U, U, U, U, U, U32, a ^ b)                    \
+    X(not, NONE, U, U, U, U, U32, U32, ~a)                     \
+    X(selp, NONE, U, U, U, U, U, PRED, c ? a : b)              \
+    X(setp, EQ, U, U, PRED, U, U, U32, TRUTH(a == b))          \
+    X(setp, NE, U, U, PRED, U, U, U32, TRUTH(a != b))          \
+    X(shl, NONE, U, U, U, U, U32, U32, b < 8 * sizeof a ? a << (b & (8 * sizeof a - 1)) : 0) \
+    X(shr, NONE, U, U, U, U, U32, U32, b < 8 * sizeof a ? a >> (b & (8 * sizeof a - 1)) : 0)
+
+#define ORDERED(X, T)                                 \
+    X(setp, LT, T, T, PRED, T, T, U32, TRUTH(a < b))  \
+    X(setp, LE, T, T, PRED, T, T, U32, TRUTH(a <= b)) \
+    X(setp, GT, T, T, PRED, T, T, U32, TRUTH(a > b))  \
+    X(setp, GE, T, T, PRED, T, T, U32, TRUTH(a >= b))
+
+#define INTEGER(X, T)                             \
+    ORDERED(X, T)                                 \
+    X(min, NONE, T, T, T, T, T, U32, MIN(a, b))   \
+    X(max, NONE, T, T, T, T, T, U32, MAX(a, b))
+
+#define REAL(X, T, R, finish, fused)                          \
+    ORDERED(X, T)                                             \
+    X(setp, EQ, T, T, PRED, T, T, U32, TRUTH(a == b))         \
+    X(setp, NEU, T, T, PRED, T, T, U32, TRUTH(a != b))        \
+    X(setp, LTU, T, T, PRED, T, T, U32, TRUTH(!(a >= b)))     \
+    X(setp, LEU, T, T, PRED, T, T, U32, TRUTH(!(a > b)))      \
+    X(setp, GTU, T, T, PRED, T, T, U32, TRUTH(!(a <= b)))     \
+    X(setp, GEU, T, T, PRED, T, T, U32, TRUTH(!(a < b)))      \
+    X(add, NONE, T, T, R, T, T, U32, finish(a + b, b, 0, a))  \
+    X(sub, NONE, T, T, R, T, T, U32, finish(a - b, b, 0, a))  \
+    X(mul, NONE, T, T, R, T, T, U32, finish(a * b, b, 0, a))  \
+    X(div, NONE, T, T, R, T, T, U32, finish(a / b, a, b, 0))  \
+    X(fma, NONE, T, T, R, T, T, T, finish(fused(a, b, c), b, c, a))    \
+    X(neg, NONE, T, T, R, T, U32, U32, finish(-a, a, 0, 0))            \
+    X(min, NONE, T, T, R, T, T, U32, finish(FLOAT_MIN(a, b), b, 0, a)) \
+    X(max, NONE, T, T, R, T, T, U32, finish(FLOAT_MAX(a, b), b, 0, a)) \
+    X(cvt, NONE, T, S32, T, S32, U32, U32, a)                 \
+    X(cvt, NONE, T, U32, T, U32, U32, U32, a)
+
+#define FAST_FORMS(X)                                                                  \
+    ANY_SIGN(X, U32) ANY_SIGN(X, U64)                                                  \
+    INTEGER(X, U32) INTEGER(X, S32) INTEGER(X, U64) INTEGER(X, S64)                    \
+    REAL(X, F32, U32, SINGLE, fmaf) REAL(X, F64, U64, double_bits, fma)                   \
+    X(shr, NONE, S32, S32, S32, S32, U32, U32, a >> MIN(b, 31))                        \
+    X(shr, NONE, S64, S64, S64, S64, U32, U32, a >> MIN(b, 63))                        \
+    X(mul, WIDE, U32, U32, U64, U32, U32, U32, (U64)a * b)                             \
+    X(mul, WIDE, S32, S32, S64, S32, S32, U32, (S64)a * b)                             \
+    X(mad, WIDE, U32, U32, U64, U32, U32, U64, (U64)a * b + c)                         \
+    X(mad, WIDE, S32, S32, U64, S32, S32, U64, (U64)((S64)a * b) + c)                  \
+    X(mul, HI, U32, U32, U32, U32, U32, U32, (U64)a * b >> 32)                         \
+    X(mul, HI, S32, S32, S32, S32, S32, U32, (S64)a * b >> 32)                         \
+    X(div, NONE, U32, U32, U32, U32, U32, U32, quotient_u32(a, b) | TRUTH(!b))         \
+    X(div, NONE, S32, S32, U32, S32, S32, U32, quotient_s32(a, b) | TRUTH(!b))         \
+    X(rem, NONE, U32, U32, U32, U32, U32, U32, (a - quotient_u32(a, b) * b) | TRUTH(!b)) \
+    X(rem, NONE, S32, S32, U32, S32, S32, U32, (a - quotient_s32(a, b) * b) | TRUTH(!b)) \
+    X(abs, NONE, S32, S32, U32, S32, U32, U32, a < 0 ? -(U32)a : (U32)a)               \
+    X(abs, NONE, F32, F32, U32, F32, U32, U32, single(fabsf(a)))                       \
+    X(abs, NONE, F64, F64, U64, F64, U32, U32, double_bits(fabs(a), a, 0, 0))          \
+    X(sqrt, NONE, F32, F32, U32, F32, U32, U32, single(sqrtf(a)))                      \
+    X(popc, NONE, U32, U32, U32, U32, U32, U32, __builtin_popcount(a))                 \
+    X(cvt, NONE, U64, U32, U64, U32, U32, U32, a)                                      \
+    X(cvt, NONE, S64, S32, S64, S32, U32, U32, a)                                      \
+    X(cvt, NONE, U32, U64, U32, U64, U32, U32, a)                                      \
+    X(cvt, NONE, F64, F32, F64, F32, U32, U32, a)                                      \
+    X(cvt, NONE, F32, F64, F32, F64, U32, U32, a)                                      \
+    X(mov, PACK, U64, U64, U64, U32, U32, U32, (U64)b << 32 | a)
+// clang-format on
+
+// A result's slot may be one of the inputs, but no lane reads another's, which is all that
+// `ivdep` promises.
+#ifdef __clang__
+#define LANES_ARE_INDEPENDENT
+#else
+#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+#define DEFINE(name, mode, type, source, R, A, B, C, expression)                             \
+    VECTORISED static void name##_##mode##_##type##_##source(void *result, const void *as,   \
+                                                             const void *bs, const void *cs) \
+    {                                                                                        \
+        LANES_ARE_INDEPENDENT                                                                \
+        for (int i = 0; i < WARP_SIZE; i++) {                                                \
+            const A a = ((const A *)as)[i];                                                  \
+            const B b = ((const B *)bs)[i];                                                  \
+            const C c = ((const C *)cs)[i];                                                  \
+            (void)b, (void)c;                                                                \
+            ((R *)result)[i] = (R)(expression);                                              \
+        }                                                                                    \
+    }
+
+FAST_FORMS(DEFINE)
+
+typedef struct {
+    const char *name;
+    uint8_t mode, type, source_type;
+    uint8_t sizes[4];
+    lane_function *function;
+} fast_form;
+
+#define DESCRIBE(name, mode, type, source, R, A, B, C, expression) \
+    {#name,                                                        \
+     MODE_##mode,                                                  \
+     TYPE_##type,                                                  \
+     TYPE_##source,                                                \
+     {sizeof(R), sizeof(A), sizeof(B), sizeof(C)},                 \
+     name##_##mode##_##type##_##source},
+
+static const fast_form fast_forms[] = {FAST_FORMS(DESCRIBE)};
+
+static lane_function *look_up(const instruction *step, ptx_type type, ptx_type source_type)
+{
+    const slot slots[] = {step->out[0], step->in[0], step->in[1], step->in[2]};
+    for (const fast_form *f = fast_forms; f < fast_forms + COUNT_OF(fast_forms); f++) {
+        bool fits = f->mode == step->form.mode && f->type == type &&
+                    f->source_type == source_type && form_is(&step->form, f->name);
+        for (unsigned i = 0; fits && i < COUNT_OF(slots); i++)
+            fits = slot_is_wide(slots[i]) == (f->sizes[i] == 8);
+        if (fits) return f->function;
+    }
+    return NULL;
+}
+
+/// Whether the low bits of the result depend only on the operands' low bits, whatever their type.
+static bool ignores_type(const ptx_form *form)
+{
+    const isa_unset_rule rule = form->row->unset;
+    if (form->role == ROLE_MOVE || rule == UNSET_SELECTS || form->type == TYPE_PRED) return true;
+    if (!type_is_integer(form->type)) return false;
+    if (rule == UNSET_COMPARES)
+        return (form->mode == MODE_EQ || form->mode == MODE_NE) && type_size(form->type) >= 4;
+    return rule == UNSET_UNLESS_ZERO || rule == UNSET_UNLESS_ONE || rule == UNSET_SAME_BITS ||
+           rule == UNSET_CARRIES_UP || form->mode == MODE_LO || form_is(form, "neg");
+}
+
+static lane_function *fast_function_for(const instruction *step)
+{
+    const ptx_form *form = &step->form;
+    if (!form->row->lane || step->out_count != 1 || step->in_count > 3 || form->flags ||
+        form->rounding || form->second_mode)
+        return NULL;
+    if (!ignores_type(form)) return look_up(step, form->type, form->source_type);
+    const ptx_type bits = type_size(form->type) == 8 ? TYPE_U64 : TYPE_U32;
+    return look_up(step, bits, bits);
+}
+
+void machine_prepare(program *code)
+{
+    LIST_EACH (step, &code->code) step->fast = fast_function_for(step);
+}

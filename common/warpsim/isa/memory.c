@@ -1,0 +1,105 @@
+/**
+ * @file memory.c
+ * @brief Loads, stores, atomics, fences, and what instructions ask about addresses.
+ */
+#include "warpsim/isa/values.h"
+#include "warpsim/machine/execute.h"
+#include "warpsim/ptx/addresses.h"
+
+/// The adder beside the L2 cache has no subnormal floats, and of two NaNs keeps the other.
+static uint64_t atomic_sum(ptx_type type, bool in_global_memory, uint64_t old, uint64_t b)
+{
+    const ptx_form form = {.types = {type}, .flags = in_global_memory ? FLAG_FTZ : 0};
+    const uint64_t in[PADDED_OPERANDS] = {in_global_memory ? old : b, in_global_memory ? b : old};
+    return add_reals(&(lane_operands){.form = &form, .in = in});
+}
+
+uint64_t atomic_result(const ptx_form *form, bool in_global_memory, uint64_t old, uint64_t b,
+                       uint64_t c)
+{
+    const ptx_type type = form->type;
+    old = extend(old, type), b = extend(b, type);
+    switch (form->mode) {
+    case MODE_ADD:
+        return type_is_float(type) ? atomic_sum(type, in_global_memory, old, b) : old + b;
+    case MODE_MIN: return compare(MODE_LT, type, 0, b, old) ? b : old;
+    case MODE_MAX: return compare(MODE_GT, type, 0, b, old) ? b : old;
+    case MODE_INC: return old >= b ? 0 : old + 1;
+    case MODE_DEC: return old == 0 || old > b ? b : old - 1;
+    case MODE_CAS: return old == b ? c : old;
+    case MODE_AND: return old & b;
+    case MODE_OR: return old | b;
+    case MODE_XOR: return old ^ b;
+    default: return b;
+    }
+}
+
+static void fence(warp *w, const instruction *step, lane_mask lanes)
+{
+    NOTIFY(w->launch->machine, fenced, w, step, lanes);
+}
+
+static uint64_t is_in_space(const lane_operands *o)
+{
+    const uint64_t address = o->in[0];
+    const ptx_space space = address_is_shared(address)  ? SPACE_SHARED
+                            : address_is_local(address) ? SPACE_LOCAL
+                                                        : SPACE_GLOBAL;
+    return predicate(o->form->space == space);
+}
+
+static uint64_t same_address(const lane_operands *o)
+{
+    return o->in[0];
+}
+
+static uint64_t zero(const lane_operands *o)
+{
+    (void)o;
+    return 0;
+}
+
+// clang-format off
+#define LOAD(syntax) {syntax " ?v2|v4 $data", "T*V = [] hint", TIME_MEMORY, ROLE_LOAD, .warp = access_memory}
+#define STORE(syntax) {syntax " ?v2|v4 $data", "[] T*V hint", TIME_MEMORY, ROLE_STORE, .warp = access_memory}
+#define UPDATE(name, how, operands) \
+    {name " +relaxed ?$scope ?global|$shared ?L2::cache_hint " how, operands " hint", TIME_MEMORY, ROLE_ATOMIC, .warp = access_memory}
+#define ATOM(how, values) UPDATE("atom ?relaxed|acquire|release|acq_rel", how, "T = [] " values)
+#define ATOM_AND_RED(how) ATOM(how, "T"), UPDATE("red ?relaxed|release", how, "[] T")
+
+// The machine has no caches, so hints about them change nothing.
+const isa_row isa_memory[] = {
+    LOAD("ld ?weak ?$space ?ca|cg|cs|lu|cv|$evict ?L2::cache_hint ?$prefetch"),
+    LOAD("ld global nc ?ca|cg|cs|$evict ?L2::cache_hint ?$prefetch"),
+    LOAD("ld volatile ?global|$shared|local ?$prefetch"),
+    LOAD("ld ?mmio relaxed|acquire $scope ?global|$shared ?$evict ?L2::cache_hint ?$prefetch"),
+    LOAD("ldu ?global"),
+    STORE("st ?weak ?global|$shared|local|param|param::func ?wb|cg|cs|wt|$evict ?L2::cache_hint"),
+    STORE("st volatile ?global|$shared|local"),
+    STORE("st ?mmio relaxed|release $scope ?global|$shared ?$evict ?L2::cache_hint"),
+    ATOM_AND_RED("add u32|s32|u64|f32|f64"),
+    ATOM_AND_RED("min|max $long"),
+    ATOM_AND_RED("inc|dec u32"),
+    ATOM_AND_RED("$logic b32|b64"),
+    ATOM("exch b32|b64", "T"),
+    ATOM("cas $bits", "T T"),
+    {"membar cta|gl|sys", "", TIME_MEMORY, ROLE_FENCE, .warp = fence},
+    {"fence ?sc|acq_rel|acquire|release $scope", "", TIME_MEMORY, ROLE_FENCE, .warp = fence},
+
+    // lower.c turns this into an addition or a move.
+    {"cvta ?to $space u32|u64", "T = T", TIME_FREE, .role = ROLE_COMPUTE},
+    {"isspacep $space", "pred = u64", TIME_INTEGER, .lane = is_in_space},
+    // A cluster is one block, whose rank is 0.
+    {"mapa ?shared::cluster u32|u64", "T = T u32", TIME_INTEGER, .lane = same_address},
+    {"getctarank ?shared::cluster u32|u64", "u32 = T", TIME_INTEGER, .lane = zero},
+
+    {"createpolicy fractional $priority ?L2::evict_first|L2::evict_unchanged b64", "T = ?f32", TIME_FREE, .lane = zero},
+    {"createpolicy range ?global $priority ?L2::evict_first|L2::evict_unchanged b64", "T = [] u32 u32", TIME_INTEGER, .lane = zero},
+    {"createpolicy cvt L2 b64", "T = T", TIME_FREE, .lane = zero},
+    {"prefetch ?global|local L1|L2|L2::evict_last|L2::evict_normal", "[]", TIME_MEMORY, .role = ROLE_NOTHING},
+    {"prefetchu L1", "[]", TIME_MEMORY, .role = ROLE_NOTHING},
+    {"applypriority ?global L2::evict_normal", "[] u32", TIME_MEMORY, .role = ROLE_NOTHING},
+    {"discard ?global L2", "[] u32", TIME_MEMORY, .role = ROLE_NOTHING},
+    {0},
+};
+// clang-format on

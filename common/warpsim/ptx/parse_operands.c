@@ -1,0 +1,135 @@
+/**
+ * @file parse_operands.c
+ * @brief An instruction's operands, in the shapes that its row gives.
+ */
+#include "warpsim/ptx/parser.h"
+
+/// Far more than any instruction has. It keeps the counts of untrusted text small.
+enum { MAX_VECTOR_LENGTH = 1024 };
+
+// clang-format off
+static const struct {
+    const char *name;
+    ptx_special special;
+    bool has_axes;
+} specials[] = {
+    {"%tid", SPECIAL_TID_X, true}, {"%ntid", SPECIAL_NTID_X, true},
+    {"%ctaid", SPECIAL_CTAID_X, true}, {"%nctaid", SPECIAL_NCTAID_X, true},
+    {"%laneid", SPECIAL_LANEID, false}, {"%lanemask_eq", SPECIAL_LANEMASK_EQ, false},
+    {"%lanemask_lt", SPECIAL_LANEMASK_LT, false}, {"%lanemask_le", SPECIAL_LANEMASK_LE, false},
+    {"%lanemask_gt", SPECIAL_LANEMASK_GT, false}, {"%lanemask_ge", SPECIAL_LANEMASK_GE, false},
+    {"%warpid", SPECIAL_WARPID, false}, {"%nwarpid", SPECIAL_NWARPID, false},
+    {"%smid", SPECIAL_SMID, false}, {"%nsmid", SPECIAL_NSMID, false},
+    {"%dynamic_smem_size", SPECIAL_DYNAMIC_SMEM_SIZE, false},
+    {"%total_smem_size", SPECIAL_TOTAL_SMEM_SIZE, false},
+    {"%envreg1", SPECIAL_ENVREG1, false}, {"%envreg2", SPECIAL_ENVREG2, false},
+    {"%clock", SPECIAL_CLOCK, false}, {"%clock64", SPECIAL_CLOCK, false},
+    {"%globaltimer", SPECIAL_CLOCK, false},
+};
+// clang-format on
+
+static ptx_operand literal_operand(uint64_t bits)
+{
+    return (ptx_operand){OPERAND_LITERAL, 0, bits};
+}
+
+// special := "WARP_SZ" | name (".x" | ".y" | ".z")?
+static ptx_operand parse_special(lexer *in, token name)
+{
+    if (token_is(name, "WARP_SZ")) return literal_operand(32);
+    for (size_t i = 0; i < COUNT_OF(specials); i++) {
+        if (!token_is(name, specials[i].name)) continue;
+        unsigned axis = 0;
+        if (specials[i].has_axes && !accept_dotted(in, "x")) {
+            axis = accept_dotted(in, "y") ? 1 : 2;
+            if (axis == 2 && !accept_dotted(in, "z")) break;
+        }
+        return (ptx_operand){OPERAND_SPECIAL, specials[i].special + axis, 0};
+    }
+    lexer_fail(in);
+    return (ptx_operand){0};
+}
+
+// value := literal | name | special
+ptx_operand parse_value(parser *p, ptx_type type)
+{
+    if (p->in.next.kind != TOKEN_NAME)
+        return literal_operand(literal_as(expect_literal(&p->in), type));
+    const token name = lexer_take(&p->in);
+    const ptx_operand known = look_up(p, name);
+    return known.kind ? known : parse_special(&p->in, name);
+}
+
+ptx_operand parse_register(parser *p)
+{
+    const ptx_operand known = look_up(p, expect_kind(&p->in, TOKEN_NAME));
+    if (known.kind != OPERAND_REGISTER) lexer_fail(&p->in);
+    return known;
+}
+
+static void add_operand(parser *p, operand_shape shape, ptx_operand value, int64_t offset)
+{
+    if (shape.flags & SHAPE_RESULT) LIST_PUSH(&p->results, value);
+    if (!(shape.flags & SHAPE_INPUT)) return;
+    LIST_PUSH(&p->inputs, value);
+    LIST_PUSH(&p->uses, (input_use){offset, shape.type, shape.space, shape.flags & SHAPE_ADDRESS});
+}
+
+// input := "!"? value ("+" literal)? | "[" value ("+" literal | "-" count)? "]"
+static void parse_input(parser *p, operand_shape shape, ptx_form *form)
+{
+    const bool is_address = shape.flags & SHAPE_ADDRESS;
+    if (is_address) expect_sign(&p->in, '[');
+    if (shape.flags & SHAPE_MAY_NEGATE && accept_sign(&p->in, '!')) form->flags |= FLAG_NEGATED;
+    ptx_operand value = parse_value(p, shape.type);
+    const bool has_addend = accept_sign(&p->in, '+') || lexer_at_sign(&p->in, '-');
+    const uint64_t addend = has_addend ? expect_literal(&p->in).bits : 0;
+    if (is_address)
+        expect_sign(&p->in, ']');
+    else if (has_addend && (value.kind == OPERAND_REGISTER || value.kind == OPERAND_SPECIAL))
+        lexer_fail(&p->in);
+    else
+        value.value += addend;
+    if (value.kind == OPERAND_FUNCTION)
+        p->module->functions.items[value.index].address_taken = true;
+    add_operand(p, shape, value, is_address ? (int64_t)addend : 0);
+}
+
+// operand := element | "{" element ("," element)* "}";  element := register | "_" | input
+static void parse_operand(parser *p, operand_shape shape, ptx_form *form)
+{
+    const bool braced = accept_sign(&p->in, '{');
+    unsigned count = 0;
+    do {
+        if (shape.flags & SHAPE_RESULT)
+            add_operand(p, shape, accept_name(&p->in, "_") ? (ptx_operand){0} : parse_register(p),
+                        0);
+        else
+            parse_input(p, shape, form);
+    } while (++count < MAX_VECTOR_LENGTH && braced && accept_sign(&p->in, ','));
+    if (braced) expect_sign(&p->in, '}');
+    if (shape.count && count != shape.count) lexer_fail(&p->in);
+}
+
+// operands := (operand (("," | "|") operand)*)?
+void parse_operands(parser *p, const shape_list *shapes, ptx_statement *s)
+{
+    p->results.count = p->inputs.count = p->uses.count = 0;
+    LIST_EACH (shape, shapes) {
+        const char separator = shape->flags & SHAPE_AFTER_BAR ? '|' : ',';
+        if (shape->flags & SHAPE_CARRY)
+            add_operand(p, *shape, (ptx_operand){OPERAND_REGISTER, 0, 0}, 0);
+        else if (shape == shapes->items ? !lexer_at_sign(&p->in, ';')
+                                        : accept_sign(&p->in, separator))
+            parse_operand(p, *shape, &s->form);
+        else if (!(shape->flags & SHAPE_OPTIONAL))
+            lexer_fail(&p->in);
+    }
+    if (p->in.failed_at) return;
+    ptx_make_operands(p->module, s, p->results.count, p->inputs.count);
+    for (unsigned i = 0; i < s->out_count; i++) s->out[i] = p->results.items[i];
+    for (unsigned i = 0; i < s->in_count; i++) {
+        s->in[i] = p->inputs.items[i];
+        s->uses[i] = p->uses.items[i];
+    }
+}
