@@ -3,13 +3,10 @@
 #include <string.h>
 
 #include "grader/commands/commands.h"
-#include "grader/judge/check.h"
 #include "grader/judge/exercise.h"
 #include "grader/options.h"
 #include "grader/report/terminal.h"
 #include "grader/report/writers.h"
-#include "grader/scoring/evidence.h"
-#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 // CASE=sum_tree:257 tries one exercise up to one size, shows its output, and writes no report.
@@ -19,12 +16,12 @@ static int rerun(const chosen_labs *entries, const char *name)
     words_add(&asked.exercises, "%s", name);
     LIST_EACH (each, entries) {
         if (!exercise_find(each->file.lab->number, name)) continue;
-        attempt tried = attempt_simulate(&each->file, &asked);
-        if (tried.simulated)
-            print_rerun(json_object_get(tried.simulated, name), &each->file, name);
+        judged_file tried = judge_file(&each->file, &asked);
+        if (tried.status == BUILD_DONE)
+            print_rerun(verdict_find(&tried.simulated, name), &each->file);
         else
             fputs(tried.message, stdout);
-        attempt_free(&tried);
+        judged_file_free(&tried);
         words_free(&asked.exercises);
         return EXIT_SUCCESS;
     }
@@ -43,17 +40,18 @@ static void write_for_github(const grading *run)
     fclose(summary);
 }
 
-static int grade(const chosen_labs *labs)
+static int grade(chosen_labs *labs)
 {
     const double minimum = options()->min_score;
     const char *folder = options()->report ? options()->report : BUILD_FOLDER "/report";
-    const grading run = labs_grade(labs);
-    if (options()->audience == FOR_GRADESCOPE)
-        save_report(folder, "gradescope.json", write_gradescope, &run);
+    const bool for_gradescope = options()->audience == FOR_GRADESCOPE;
+    if (for_gradescope && labs->count != 1) give_up("FOR=gradescope needs a lab too, as in LAB=3.");
+    const grading run = for_gradescope ? grade_for_student(labs->items) : labs_grade(labs);
+    if (for_gradescope) save_report(folder, "gradescope.json", write_gradescope, &run);
     save_reports(folder, &run);
 
     print_lab(run.report, grading_focus(&run), &run.labs[run.focus].file);
-    print_summary(run.report, run.focus, folder);
+    if (!for_gradescope) print_summary(run.report, run.focus, folder);
     if (options()->audience == FOR_GITHUB) write_for_github(&run);
     const double score = real_at(run.report, "score"), most = real_at(run.report, "max_score");
     const bool enough = 100 * score >= minimum * most;

@@ -10,11 +10,10 @@
 
 #include "grader/build/lines.h"
 #include "grader/commands/commands.h"
-#include "grader/judge/check.h"
 #include "grader/options.h"
+#include "grader/report/grading.h"
 #include "grader/report/style.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 static void continue_last(words *hints, const char *more)

@@ -1,11 +1,10 @@
 // `make submit`: a zip of each labN.cu that has been begun, which is all that a course takes.
 
 #include "grader/commands/commands.h"
-#include "grader/judge/check.h"
 #include "grader/options.h"
+#include "grader/report/grading.h"
 #include "grader/report/style.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 // Copies the file as it was saved, under the name that a course expects, and lists it.
@@ -17,15 +16,15 @@ static void add_file(words *zip, const char *folder, const source *file, const j
     printf("  %-10s", name);
     print_score(scored);
     const char *status =
-        status_is(scored, "not-started") ? "has hidden exercises" : text_at(scored, "status");
-    printf("  %s%s%s\n", colour_of(status), status, plain());
+        status_is(scored, STATUS_NOT_STARTED) ? "has hidden exercises" : text_at(scored, "status");
+    printf("  %s%s%s\n", colour_of(status_of(scored)), status, plain());
     free(name);
 }
 
 // Work on a hidden exercise shows in no score, and a skeleton that is handed in does no harm.
 static bool may_be_begun(const chosen_lab *entry, const json_t *scored)
 {
-    return !status_is(scored, "not-started") ||
+    return !status_is(scored, STATUS_NOT_STARTED) ||
            (entry->points.hides_exercises && !entry->file.absent);
 }
 
@@ -51,7 +50,7 @@ int command_submit(UNUSED char **arguments)
         if (!may_be_begun(&run.labs[scored_index], scored)) continue;
         if (!file->hash) give_up("%s", file->problem);
         add_file(&zip, folder, file, scored);
-        all_build = all_build && !status_is(scored, "build-failed");
+        all_build = all_build && !status_is(scored, STATUS_BUILD_FAILED);
     }
     if (zip.count == without_files) give_up("There is nothing to hand in: no exercise is begun.");
 

@@ -1,11 +1,10 @@
 // Vets labs before they are given out, for `make check-lab` and `make release`. With RECORD_IN=,
 // it leaves the solutions' counts there, for a checkout that has no solutions.
 #include "grader/commands/commands.h"
-#include "grader/judge/check.h"
 #include "grader/judge/exercise.h"
 #include "grader/options.h"
-#include "grader/scoring/evidence.h"
-#include "grader/scoring/grading.h"
+#include "grader/report/grading.h"
+#include "grader/report/verdict_file.h"
 #include "support/text.h"
 
 static bool say(bool ok, const lab *which, const char *claim)
@@ -28,47 +27,43 @@ static bool suite_covers_contract(const lab *which)
 }
 
 // Says what is amiss with the first check whose status is not the wanted one.
-static bool all_checks_are(const attempt *tried, const char *wanted)
+static bool all_checks_are(const judged_file *judged, grade_status wanted)
 {
-    if (!tried->simulated) fputs(tried->message, stdout);
-    const char *name;
-    json_t *verdict;
-    json_object_foreach (tried->simulated, name, verdict) {
-        for (size_t i = 0; i < COUNT_OF(categories); i++) {
-            const json_t *check = json_object_get(verdict, categories[i]);
-            if (status_is(check, wanted)) continue;
-            printf("%s: %s is `%s`, not `%s`: %s\n", name, categories[i], text_at(check, "status"),
-                   wanted, text_at(check, "message"));
+    if (judged->status != BUILD_DONE) fputs(judged->message, stdout);
+    LIST_EACH (verdict, &judged->simulated) {
+        for (check_kind kind = 0; kind < SIMULATED_CHECKS; kind++) {
+            const check_result *check = &verdict->checks[kind];
+            if (check->status == wanted) continue;
+            printf("%s: %s is `%s`, not `%s`: %s\n", verdict->exercise, check_name(kind),
+                   status_name(check->status), status_name(wanted), check->message);
             return false;
         }
     }
-    return tried->simulated;
+    return judged->status == BUILD_DONE;
 }
 
-static void record_counts(const lab *which, const attempt *solved)
+static void record_counts(const lab *which, const judged_file *solved)
 {
-    char *name = text_format(RECORDED_COUNTS "/lab%d.json", which->number);
-    json_t *counts = attempt_counts(solved);
-    json_put(setting("RECORD_IN"), name, counts);
-    json_decref(counts);
-    free(name);
+    char *folder = text_format("%s/" RECORDED_COUNTS, setting("RECORD_IN"));
+    counts_save(folder, which, &solved->simulated);
+    free(folder);
 }
 
 static bool vet(const chosen_lab *chosen)
 {
     const lab *which = chosen->file.lab;
     if (!suite_covers_contract(which)) return false;
-    const suite_request asked = {options()->seed, chosen->points.exercises, SIZE_MAX, NULL};
-    attempt blank = attempt_simulate(&chosen->file, &asked);
-    bool ok = say(all_checks_are(&blank, "todo"), which,
+    const suite_request asked = {options()->seed, chosen->points.exercises, SIZE_MAX};
+    judged_file blank = judge_file(&chosen->file, &asked);
+    bool ok = say(all_checks_are(&blank, STATUS_TODO), which,
                   "the skeleton scores 0, with every exercise still to do");
 
     source solution = source_open(which, "solutions");
-    attempt solved = attempt_simulate(&solution, &asked);
-    ok &= say(all_checks_are(&solved, "pass"), which, "the solution scores 100");
+    judged_file solved = judge_file(&solution, &asked);
+    ok &= say(all_checks_are(&solved, STATUS_PASS), which, "the solution scores 100");
     if (ok && setting("RECORD_IN")) record_counts(which, &solved);
-    attempt_free(&blank);
-    attempt_free(&solved);
+    judged_file_free(&blank);
+    judged_file_free(&solved);
     source_close(&solution);
     return ok;
 }

@@ -11,7 +11,14 @@
 
 #include "warpsim/warpsim.h"
 
-enum { CHANNEL_REQUEST_LIMIT = 200000, CHANNEL_SLEEP_SECONDS = 5, CHANNEL_WALL_SECONDS = 300 };
+enum {
+    /** CUDA calls in one case. An answer that works in the smallest chunks makes a few thousand. */
+    CHANNEL_REQUEST_LIMIT = 200000,
+    /** An answer has nothing to wait for but the simulator, and that wait is not counted. */
+    CHANNEL_SLEEP_SECONDS = 5,
+    /** For one case. The other limits come first on any machine that is not stalled. */
+    CHANNEL_WALL_SECONDS = 300,
+};
 
 typedef enum {
     CHANNEL_OPEN,

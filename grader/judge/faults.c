@@ -1,14 +1,5 @@
 #include "grader/judge/faults.h"
 
-#include "support/text.h"
-
-enum { FINDINGS_KEPT = 8 };
-
-static void keep(json_t *list, const finding *found)
-{
-    if (json_array_size(list) < FINDINGS_KEPT) json_array_append_new(list, finding_to_json(found));
-}
-
 static bool is_race_on_output(const finding *found, const trial *call)
 {
     if (found->kind != FINDING_GLOBAL_RACE) return false;
@@ -21,39 +12,41 @@ static bool is_race_on_output(const finding *found, const trial *call)
 }
 
 // The simulator cannot call this a fault: only the contract says who will read the results.
-static void keep_side_stream(json_t *list)
+static void keep_side_stream(kept_findings *list)
 {
-    keep(list, &(finding){.kind = FINDING_MISSING_SYNC,
-                          .message = "the function returned with work still in a side stream",
-                          .help = "the caller waits only for the default stream; synchronize any "
-                                  "other stream before returning"});
+    findings_keep(
+        list, &(finding){.kind = FINDING_MISSING_SYNC,
+                         .message = "the function returned with work still in a side stream",
+                         .help = "the caller waits only for the default stream; synchronize any "
+                                 "other stream before returning"});
 }
 
 faults faults_of(warpsim *sim, const trial *call, bool must_race, bool returned)
 {
     if (returned) warpsim_check_leaks(sim);
-    faults all = {.costly = json_array(), .harmless = json_array(), .intended = json_array()};
+    faults all = {0};
     for (size_t i = 0; i < warpsim_finding_count(sim); i++) {
         const finding *found = warpsim_finding(sim, i);
-        if (found->kind == FINDING_UNSUPPORTED && json_array_size(all.costly) == 0)
-            all.unsupported = true;
         if (found->kind == FINDING_NO_PROGRESS) all.endless = true;
         const bool is_error = found->severity == SEVERITY_ERROR;
-        if (must_race && is_race_on_output(found, call)) {
-            if (is_error) keep(all.intended, found);
+        if (found->kind == FINDING_UNSUPPORTED) {
+            findings_keep(&all.lacking, found);
+        } else if (must_race && is_race_on_output(found, call)) {
+            if (is_error) findings_keep(&all.intended, found);
         } else {
-            const bool costs = found->kind == FINDING_LEAK || found->kind == FINDING_UNSUPPORTED;
-            keep(is_error || costs ? all.costly : all.harmless, found);
+            const bool costs = is_error || found->kind == FINDING_LEAK;
+            findings_keep(costs ? &all.costly : &all.harmless, found);
         }
     }
     if (returned && warpsim_usage_so_far(sim).work_left_in_side_stream)
-        keep_side_stream(all.costly);
+        keep_side_stream(&all.costly);
     return all;
 }
 
 void faults_free(faults *found)
 {
-    json_decref(found->costly);
-    json_decref(found->harmless);
-    json_decref(found->intended);
+    findings_free(&found->costly);
+    findings_free(&found->harmless);
+    findings_free(&found->intended);
+    findings_free(&found->lacking);
 }

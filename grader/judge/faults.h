@@ -6,14 +6,15 @@
 #define GRADER_FAULTS_H
 
 #include "grader/judge/trial.h"
+#include "grader/judge/verdict.h"
 #include "warpsim/warpsim.h"
 
 typedef struct {
-    json_t *costly;   /**< Errors and leaks, the cause first. */
-    json_t *harmless; /**< Other warnings. */
-    json_t *intended; /**< Races on the output, where a race is the exercise. */
-    bool unsupported; /**< The simulator gave up before the student did anything wrong. */
-    bool endless;     /**< The instruction budget ran out. */
+    kept_findings costly;   /**< Errors and leaks, the cause first. */
+    kept_findings harmless; /**< Other warnings. */
+    kept_findings intended; /**< Races on the output, where a race is the exercise. */
+    kept_findings lacking;  /**< What the simulator does not support. */
+    bool endless;           /**< The instruction budget ran out. */
 } faults;
 
 /** @param returned False if the program stopped midway, so that what it holds is no leak. */

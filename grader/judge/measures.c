@@ -2,7 +2,11 @@
 
 #include "grader/judge/work.h"
 
-enum { SECTOR_BYTES = 32, WARP = 32, REREADS = 6 };
+enum { SECTOR_BYTES = 32, WARP = 32, KILOBYTE = 1024 };
+
+// A binary search for each element has every block load the input many times over. Rereading it
+// more often than this is no sign of a bad division of labour, so it is scaled away.
+enum { REREADS = 6 };
 
 static double ratio(uint64_t count, uint64_t unit)
 {
@@ -54,8 +58,6 @@ static double busiest_block_of(const warpsim *sim, const trial *call)
         else
             of_inputs += bytes;
     }
-    // A binary search for each element has every block load the input many times over. Rereading
-    // beyond REREADS times is no sign of a bad division of labour, and is scaled away.
     const double whole =
         MAX(bytes_to_load(call), worst_kernel(sim, call, loads_per_launch) / REREADS);
     return ratio(MAX(of_inputs, of_copies), (uint64_t)whole);
@@ -197,7 +199,7 @@ const measure memory_passes = {
 
 static double load_requests_of(const warpsim *sim, const trial *call)
 {
-    return ratio(own_counts(sim).global_load_requests * 1024, bytes_to_load(call));
+    return ratio(own_counts(sim).global_load_requests * KILOBYTE, bytes_to_load(call));
 }
 
 const measure load_requests = {"load instructions per KB of input",

@@ -1,42 +1,47 @@
 #include "grader/judge/suites.h"
 
 #include <criterion/options.h>
+#include <limits.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "grader/judge/check.h"
 #include "grader/judge/judge.h"
+#include "grader/report/verdict_file.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
-// Criterion starts each test afresh from the executable, so tests learn of their task from a file
-// in the folder that this variable names.
+enum { LOG_SHOWN = 2000 };
+
+// Criterion starts each test afresh from the executable. So a test reads its task from a file,
+// which has the exercise's name, in the folder that this variable names.
 static const char folder_variable[] = "GRADER_TASK_FOLDER";
+
+typedef struct {
+    judge_task task; // Without its executable, since a pointer means nothing in another process.
+    backend target;
+    char verdict_folder[PATH_MAX];
+} task_file;
 
 bool exercise_test(const exercise *described)
 {
-    const char *folder = required_setting(folder_variable);
-    json_t *shared = json_get(folder, "task.json");
-    const json_t *has_todo = json_object_get(json_object_get(shared, "exercises"), described->name);
-    char *executable = text_format("%s/program", folder);
-    const judge_task task = {.executable = executable,
-                             .seed = integer_at(shared, "seed"),
-                             .last_size = (size_t)integer_at(shared, "last_size"),
-                             .has_todo = json_is_true(has_todo)};
+    const char *folder = getenv(folder_variable);
+    char *tasks = text_format("%s/tasks", folder), *executable = text_format("%s/program", folder);
+    task_file *given = (task_file *)must_have(folder_get(tasks, described->name));
+    given->task.executable = executable;
     const exercise *which = exercise_find(described->lab, described->name);
-    const bool on_card = integer_at(shared, "backend") == BACKEND_GPU;
-    json_t *verdict = on_card ? judge_on_card(which, &task) : judge_on_simulator(which, &task);
-    char *name = text_format("verdicts/%s", which->name);
-    json_put(folder, name, verdict);
+    exercise_verdict verdict = given->target == BACKEND_GPU
+                                   ? judge_on_card(which, &given->task)
+                                   : judge_on_simulator(which, &given->task);
+    verdict_save(given->verdict_folder, which->name, &verdict);
 
-    bool passed = true;
-    for (size_t i = 0; i < COUNT_OF(categories); i++)
-        passed = passed && verdict_is(verdict, categories[i], "pass");
-    passed = passed || status_is(verdict, "pass");
-    json_decref(verdict);
-    json_decref(shared);
+    bool passed = verdict_status(&verdict) == STATUS_PASS;
+    for (check_kind kind = 0; kind < SIMULATED_CHECKS; kind++)
+        if (verdict.checks[kind].status == STATUS_FAIL) passed = false;
+    verdict_free(&verdict);
+    free(given);
+    free(tasks);
     free(executable);
-    free(name);
     return passed;
 }
 
@@ -68,57 +73,54 @@ static char *run_criterion(const build *made, const words *exercises, const char
         _exit(0);
     }
     if (runner > 0) waitpid(runner, NULL, 0);
-    char *printed = capture_read(log, 0, 2000);
+    char *printed = capture_read(log, 0, LOG_SHOWN);
     close(log);
     return printed;
 }
 
-json_t *suite_uniform_verdict(const build *made, const char *status, const char *message)
+static void write_tasks(const build *made, const suite_request *asked, const char *workshop,
+                        const char *verdict_folder)
 {
-    return made->target == BACKEND_GPU ? check_new(status, "%s", message)
-                                       : verdict_of_all(status, message);
-}
-
-static void write_task(const build *made, const suite_request *asked, const char *folder)
-{
-    json_t *todos = json_object();
-    LIST_EACH (name, &asked->exercises)
-        json_object_set_new(todos, *name, json_boolean(source_has_todo(made->file, *name)));
-    json_t *task =
-        json_pack("{sIsIsiso}", "seed", (json_int_t)asked->seed, "last_size",
-                  (json_int_t)asked->last_size, "backend", (int)made->target, "exercises", todos);
-    json_put(folder, "task.json", task);
-    json_decref(task);
-}
-
-static json_t *run_linked(const build *made, const suite_request *asked, const char *folder)
-{
-    write_task(made, asked, folder);
-    char *printed = run_criterion(made, &asked->exercises, folder);
-    char *lost = text_format("the grader itself failed on this exercise, through no fault of the "
-                             "answer. Criterion needs /proc, /tmp and /dev/shm. It printed:\n%s",
-                             printed);
-    char *results = text_format("%s/verdicts", folder);
-    json_t *verdicts = json_object();
+    task_file given = {.task = {.seed = asked->seed, .last_size = asked->last_size},
+                       .target = made->target};
+    snprintf(given.verdict_folder, sizeof given.verdict_folder, "%s", verdict_folder);
+    char *tasks = text_format("%s/tasks", workshop);
     LIST_EACH (name, &asked->exercises) {
-        json_t *verdict = json_get(results, *name);
-        json_object_set_new(verdicts, *name,
-                            verdict ? verdict : suite_uniform_verdict(made, "review", lost));
+        given.task.has_todo = source_has_todo(made->file, *name);
+        folder_put(tasks, *name, &given, sizeof given);
     }
-    free(printed);
-    free(lost);
-    free(results);
-    return verdicts;
+    free(tasks);
 }
 
-json_t *suite_run(build *made, const suite_request *asked)
+// A test leaves no verdict if the simulator crashed, or ran out of memory.
+static void review_lost_verdicts(const words *exercises, const char *folder, const char *printed)
+{
+    char *message =
+        text_format("the grader itself failed on this exercise, through no fault of the "
+                    "answer. It may have run out of memory. Criterion needs /proc, "
+                    "/tmp and /dev/shm. It printed:\n%s",
+                    printed);
+    exercise_verdict lost = verdict_of_all(STATUS_REVIEW, message);
+    LIST_EACH (name, exercises)
+        if (verdict_saved_status(folder, *name) == STATUS_UNDECIDED)
+            verdict_save(folder, *name, &lost);
+    verdict_free(&lost);
+    free(message);
+}
+
+bool suite_run(build *made, const suite_request *asked, const char *folder)
 {
     words driver = {0};
     words_split(&driver, required_setting("DRIVER_LINK"));
-    if (asked->link_flags) words_split(&driver, asked->link_flags);
-    char *folder = scratch_create();
-    json_t *verdicts = build_link(made, &driver, folder) ? run_linked(made, asked, folder) : NULL;
-    scratch_destroy(folder);
+    char *workshop = scratch_create();
+    const bool linked = build_link(made, &driver, workshop);
+    if (linked) {
+        write_tasks(made, asked, workshop, folder);
+        char *printed = run_criterion(made, &asked->exercises, workshop);
+        review_lost_verdicts(&asked->exercises, folder, printed);
+        free(printed);
+    }
+    scratch_destroy(workshop);
     words_free(&driver);
-    return verdicts;
+    return linked;
 }

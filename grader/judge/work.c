@@ -4,8 +4,19 @@
 
 #include "support/text.h"
 
-// A few elements may be left to the host, as a tail or as a first value.
-enum { HOST_SHARE = 64, BYTES_PER_PARTIAL = 16 };
+enum {
+    // One element in this many may be left to the host, as a tail or as a first value.
+    HOST_SHARE = 64,
+    // A block's partial result is at most two values of eight bytes, such as a value and its index.
+    BYTES_PER_PARTIAL = 16,
+    // Partial results are at most half as large as their input, since each combines two values or
+    // more. Whatever handles more than that has been given the input itself.
+    PARTIALS_SHARE = 2,
+};
+
+// A plain copy uses as many sectors on each side, give or take its alignment. A gather or a scatter
+// uses at least twice as many on one side.
+static const double most_sector_imbalance = 1.5;
 
 static bool is_loaded(const argument *each)
 {
@@ -61,7 +72,7 @@ static bool only_copies(const warpsim_kernel *kernel)
     const uint64_t loaded = counts->global_load_sectors * counts->global_store_bytes,
                    stored = counts->global_store_sectors * counts->global_load_bytes;
     return counts->global_load_bytes <= counts->global_store_bytes &&
-           2 * MAX(loaded, stored) <= 3 * MIN(loaded, stored) &&
+           MAX(loaded, stored) <= most_sector_imbalance * MIN(loaded, stored) &&
            counts->shared_store_requests == 0 && counts->shuffles == 0;
 }
 
@@ -73,8 +84,7 @@ static char *left_to_library(const warpsim *sim, const trial *call)
         if (kernel->from_library && !only_copies(kernel))
             loaded += kernel->counts.global_load_bytes;
     }
-    // Less than this is a few partial results.
-    if (loaded <= bytes_to_load(call) / 2) return NULL;
+    if (loaded <= bytes_to_load(call) / PARTIALS_SHARE) return NULL;
     return text_copy("handed its input to a Thrust or CUB algorithm; the exercise is to write "
                      "the kernel");
 }
@@ -82,7 +92,8 @@ static char *left_to_library(const warpsim *sim, const trial *call)
 static char *left_to_copies(const warpsim *sim, const trial *call)
 {
     const uint64_t to_load = bytes_to_load(call);
-    if (to_load == 0 || warpsim_usage_so_far(sim).piecemeal_bytes <= to_load / 2) return NULL;
+    if (to_load == 0 || warpsim_usage_so_far(sim).piecemeal_bytes <= to_load / PARTIALS_SHARE)
+        return NULL;
     return text_copy(
         "rearranged its input with copies of a few bytes each; kernels must do the work");
 }
@@ -92,7 +103,7 @@ static char *left_to_host(const warpsim *sim, const trial *call)
     if (call->on_host || bytes_to_load(call) == 0) return NULL;
     const warpsim_usage usage = warpsim_usage_so_far(sim);
     const uint64_t blocks = bytes_to_store(call) <= BYTES_PER_PARTIAL ? own_counts(sim).blocks : 0;
-    const uint64_t partials = bytes_to_load(call) / 2 + blocks * BYTES_PER_PARTIAL;
+    const uint64_t partials = bytes_to_load(call) / PARTIALS_SHARE + blocks * BYTES_PER_PARTIAL;
     bool copied_input = usage.downloaded_bytes + usage.host_visible_bytes > partials;
     for (unsigned i = 0; i < call->count; i++) {
         const argument *each = &call->arguments[i];
@@ -133,7 +144,8 @@ static char *too_little_traffic(const warpsim *sim, const trial *call)
                            "; kernels must do the work",
                            loaded, to_load);
     // Half, since partials may be narrower than the result, and a sort may leave keys in place.
-    if (own.global_store_bytes + by_atomics < bytes_to_store(call) / 2)
+    const uint64_t least_stored = bytes_to_store(call) / 2;
+    if (own.global_store_bytes + by_atomics < least_stored)
         return text_copy("has kernels that did not store the result or its partials; kernels must "
                          "do the work");
     return NULL;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "grader/options.h"
+#include "grader/report/private.h"
 #include "support/text.h"
 #include "warpsim/report/source.h"
 
@@ -15,20 +17,20 @@ static bool has_findings(const json_t *check)
 const json_t *correct_check(const json_t *exercise)
 {
     EACH_AT (check, exercise, "checks")
-        if (text_equal(text_at(check, "name"), "correct")) return check;
+        if (kind_of_check(check) == CHECK_CORRECT) return check;
     return NULL;
 }
 
 bool check_needs_explaining(const json_t *check, const json_t *correct)
 {
-    if (status_is(check, "pass") || status_is(check, "todo")) return false;
-    if (!correct || check == correct || status_is(correct, "pass")) return true;
+    if (!status_is(check, STATUS_FAIL) && !status_is(check, STATUS_REVIEW)) return false;
+    if (!correct || check == correct || status_is(correct, STATUS_PASS)) return true;
     return json_object_get(check, "size") && has_findings(check) && !has_findings(correct);
 }
 
 bool check_has_warnings(const json_t *check)
 {
-    return text_equal(text_at(check, "name"), "safe") && !json_object_get(check, "size") &&
+    return kind_of_check(check) == CHECK_SAFE && !json_object_get(check, "size") &&
            has_findings(check);
 }
 
@@ -36,11 +38,13 @@ char *check_rerun_command(const json_t *report, const source *file, const json_t
                           const json_t *check)
 {
     if (!json_object_get(check, "size")) return NULL;
-    char *start = text_format("make grade LAB=%d CASE=%s:%lld SEED=%lld", file->lab->number,
-                              text_at(exercise, "name"), integer_at(check, "size"),
-                              integer_at(report, "seed"));
-    char *command = with_settings(start, "FROM");
-    free(start);
+    text_stream built;
+    FILE *out = text_open(&built);
+    fprintf(out, "make grade LAB=%d CASE=%s:%lld", file->lab->number, text_at(exercise, "name"),
+            integer_at(check, "size"));
+    if (json_object_get(report, "seed")) fprintf(out, " SEED=%lld", integer_at(report, "seed"));
+    char *command = with_options(text_close(&built), place_is_hidden(file) ? "" : "FROM");
+    free(built.text);
     return command;
 }
 

@@ -6,7 +6,7 @@
 #define GRADER_REPORT_CHECKS_H
 
 #include "grader/build/source.h"
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "warpsim/report/finding.h"
 
 /** @brief An exercise's `correct` check; NULL if the rubric keeps it from this report. */

@@ -15,7 +15,7 @@ static void write_encoded(FILE *out, const char *text, const char *special)
 static void annotate(FILE *out, const char *title, const json_t *exercise, const json_t *check,
                      const source *file)
 {
-    fprintf(out, "::%s file=", status_is(check, "fail") ? "error" : "warning");
+    fprintf(out, "::%s file=", status_is(check, STATUS_FAIL) ? "error" : "warning");
     write_encoded(out, file->shown, "%\r\n:,");
     fprintf(out, ",line=%d,title=", check_line(exercise, check, file));
     write_encoded(out, title, "%\r\n:,");
@@ -51,7 +51,9 @@ static void write_failures(FILE *out, const json_t *scored, const source *file,
     const bool was_run = !*text_at(scored, "message");
     EACH_AT (exercise, scored, "exercises") {
         EACH_AT (check, exercise, "checks") {
-            if (!check_needs_explaining(check, correct_check(exercise))) continue;
+            if (!check_needs_explaining(check, correct_check(exercise)) &&
+                !(status_is(check, STATUS_PASS) && check_has_warnings(check)))
+                continue;
             char *title =
                 was_run ? text_format("%s: %s: %s", text_at(exercise, "name"),
                                       text_at(check, "name"), text_at(check, "status"))

@@ -1,4 +1,4 @@
-// Gradescope's results.json: a test for each check that carries points.
+// Gradescope's results.json: a test for each check that carries points or warnings.
 #include "grader/report/checks.h"
 #include "grader/report/writers.h"
 #include "support/text.h"
@@ -16,28 +16,34 @@ static void print_counts(FILE *out, const json_t *check)
     }
 }
 
-static void set_output(json_t *test, const json_t *check, const source *file)
+static void set_output(json_t *test, const json_t *check, const source *file, const char *rerun)
 {
     char *text = check_as_text(check, file);
     text_stream output;
     FILE *out = text_open(&output);
-    fprintf(out, "%s%s", status_is(check, "review") ? review_notice : "", text);
+    fprintf(out, "%s%s", status_is(check, STATUS_REVIEW) ? review_notice : "", text);
     print_counts(out, check);
+    if (rerun) fprintf(out, "\nTo try this case yourself: %s\n", rerun);
     set_text(test, "output", text_close(&output));
     free(output.text);
     free(text);
 }
 
-static json_t *test_for(const json_t *exercise, const json_t *check, const source *file)
+static json_t *test_for(const grading *run, const json_t *exercise, const json_t *check)
 {
+    const source *file = &run->labs[run->focus].file;
     json_t *test = json_pack(
         "{sosIsIsssss[s]}", "name",
         json_sprintf("%s: %s%s", text_at(exercise, "name"), text_at(check, "name"),
-                     status_is(check, "review") ? " (waits for an instructor's review)" : ""),
+                     status_is(check, STATUS_REVIEW) ? " (waits for an instructor's review)" : ""),
         "score", integer_at(check, "score"), "max_score", integer_at(check, "max_score"), "status",
-        status_is(check, "pass") ? "passed" : "failed", "visibility", text_at(check, "visibility"),
-        "tags", text_at(check, "status"));
-    set_output(test, check, file);
+        status_is(check, STATUS_PASS) ? "passed" : "failed", "visibility",
+        text_at(check, "visibility"), "tags", text_at(check, "status"));
+    char *rerun = status_is(check, STATUS_FAIL)
+                      ? check_rerun_command(run->report, file, exercise, check)
+                      : NULL;
+    set_output(test, check, file, rerun);
+    free(rerun);
     return test;
 }
 
@@ -47,12 +53,12 @@ void write_gradescope(FILE *out, const grading *run)
     json_t *tests = json_array();
     EACH_AT (exercise, scored, "exercises")
         EACH_AT (check, exercise, "checks")
-            if (integer_at(check, "max_score"))
-                json_array_append_new(tests,
-                                      test_for(exercise, check, &run->labs[run->focus].file));
+            if (integer_at(check, "max_score") || check_has_warnings(check))
+                json_array_append_new(tests, test_for(run, exercise, check));
 
     // Everyone sees `output` at once, so it says only what no check's visibility covers.
-    char *choice = setting("NOTE_FILE") ? file_read(setting("NOTE_FILE"), SIZE_MAX, NULL) : NULL;
+    const char *note_file = getenv("NOTE_FILE");
+    char *choice = note_file ? file_read(note_file, SIZE_MAX, NULL) : NULL;
     char *output = text_format("%s%s%s", choice ? choice : "", choice && *choice ? "\n" : "",
                                *text_at(scored, "message") ? text_at(scored, "message")
                                                            : text_at(scored, "note"));

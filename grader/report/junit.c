@@ -8,16 +8,18 @@
 
 // What each status but `pass` is called in a test case, and in a suite's counts.
 static const struct {
-    const char *status, *element, *total;
-} outcomes[] = {
-    {"fail", "failure", "failures"}, {"review", "error", "errors"}, {"todo", "skipped", "skipped"}};
+    grade_status status;
+    const char *element, *total;
+} outcomes[] = {{STATUS_FAIL, "failure", "failures"},
+                {STATUS_REVIEW, "error", "errors"},
+                {STATUS_TODO, "skipped", "skipped"}};
 
 static void write_outcome(FILE *out, const char *element, const json_t *check, const source *file)
 {
     char *headline = text_printable_line(text_at(check, "message"));
     char *body = check_as_text(check, file);
     fprintf(out, "      <%s message=\"%s", element,
-            status_is(check, "review") ? "for an instructor to review: " : "");
+            status_is(check, STATUS_REVIEW) ? "for an instructor to review: " : "");
     html_text(out, headline);
     fputs("\">", out);
     html_text(out, body);
@@ -36,28 +38,43 @@ static void write_case(FILE *out, const json_t *exercise, const json_t *check, c
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
         if (status_is(check, outcomes[i].status))
             write_outcome(out, outcomes[i].element, check, file);
-    fprintf(out, "      <system-out>%lld of %lld points</system-out>\n    </testcase>\n",
-            integer_at(check, "score"), integer_at(check, "max_score"));
+    fprintf(out, "      <system-out>%lld of %lld points", integer_at(check, "score"),
+            integer_at(check, "max_score"));
+    if (status_is(check, STATUS_PASS) && check_has_warnings(check)) {
+        char *warnings = check_as_text(check, file);
+        fputc('\n', out);
+        html_text(out, warnings);
+        free(warnings);
+    }
+    fputs("</system-out>\n    </testcase>\n", out);
 }
 
-// With a status of NULL, all of them.
-static int count_checks(const json_t *scored, const char *status)
+// With STATUS_UNDECIDED, all of them.
+static int count_checks(const json_t *scored, grade_status status)
 {
     int count = 0;
     EACH_AT (exercise, scored, "exercises")
-        EACH_AT (check, exercise, "checks") count += !status || status_is(check, status);
+        EACH_AT (check, exercise, "checks")
+            count += status == STATUS_UNDECIDED || status_is(check, status);
     return count;
 }
 
 static void write_suite(FILE *out, const json_t *scored, const source *file)
 {
     fprintf(out, "  <testsuite name=\"lab%d\" time=\"0\" tests=\"%d\"", file->lab->number,
-            count_checks(scored, NULL));
+            count_checks(scored, STATUS_UNDECIDED));
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
         fprintf(out, " %s=\"%d\"", outcomes[i].total, count_checks(scored, outcomes[i].status));
     fputs(">\n", out);
     EACH_AT (exercise, scored, "exercises")
         EACH_AT (check, exercise, "checks") write_case(out, exercise, check, file);
+    char *override = override_text(scored);
+    if (override) {
+        fputs("    <system-out>", out);
+        html_text(out, override);
+        fputs("</system-out>\n", out);
+    }
+    free(override);
     fputs("  </testsuite>\n", out);
 }
 

@@ -9,28 +9,39 @@
 // A sign and a word, so that colour adds nothing that a reader would miss.
 void page_status(FILE *out, const json_t *judged)
 {
-    const char *status = text_at(judged, "status");
-    const bool failed = text_ends_with(status, "fail") || text_ends_with(status, "failed");
-    const char *sign = failed                         ? "&#10007; "
-                       : text_equal(status, "pass")   ? "&#10003; "
-                       : text_equal(status, "review") ? "? "
-                                                      : "";
-    fprintf(out, "<span class=\"%s\">%s%s</span>", failed ? "fail" : status, sign, status);
+    const grade_status status = status_of(judged);
+    const bool failed = status == STATUS_FAIL || status == STATUS_BUILD_FAILED;
+    const char *sign = failed                    ? "&#10007; "
+                       : status == STATUS_PASS   ? "&#10003; "
+                       : status == STATUS_REVIEW ? "? "
+                                                 : "";
+    fprintf(out, "<span class=\"%s\">%s%s</span>", status_name(failed ? STATUS_FAIL : status), sign,
+            status_name(status));
 }
 
 void page_score(FILE *out, const json_t *scored)
 {
-    fprintf(out, "%lld/%lld", integer_at(scored, "score"), integer_at(scored, "max_score"));
+    fprintf(out, "%g/%lld", real_at(scored, "score"), integer_at(scored, "max_score"));
     if (integer_at(scored, "review_score"))
         fprintf(out, " <span class=\"review\">+ %lld to review</span>",
                 integer_at(scored, "review_score"));
+}
+
+static void write_override(FILE *out, const json_t *scored)
+{
+    char *text = override_text(scored);
+    if (!text) return;
+    fputs("<p id=\"override\"><strong>", out);
+    html_text(out, text);
+    fputs("</strong></p>\n", out);
+    free(text);
 }
 
 static void write_labs(FILE *out, const json_t *report)
 {
     fputs("<table id=\"labs\"><tr><th>Lab<th class=\"number\">Score<th>Status\n", out);
     EACH_AT (scored, report, "labs") {
-        const bool is_begun = !status_is(scored, "not-started");
+        const bool is_begun = !status_is(scored, STATUS_NOT_STARTED);
         fputs("<tr><td>", out);
         if (is_begun) fprintf(out, "<a href=\"#lab%lld\">", integer_at(scored, "lab"));
         html_text(out, text_at(scored, "name"));
@@ -125,14 +136,19 @@ void write_page(FILE *out, const grading *run)
     fputs("<h1>Score: ", out);
     page_score(out, run->report);
     fputs("</h1>\n", out);
+    write_override(out, grading_focus(run));
     if (json_array_size(labs) > 1) write_labs(out, run->report);
     for (size_t i = 0; i < json_array_size(labs); i++) {
         const size_t at = (run->focus + i) % json_array_size(labs);
-        if (i == 0 || !status_is(json_array_get(labs, at), "not-started"))
+        if (i == 0 || !status_is(json_array_get(labs, at), STATUS_NOT_STARTED))
             write_lab(out, run->report, json_array_get(labs, at), &run->labs[at].file);
     }
-    fprintf(out, "<p class=\"faint\">Scored on the simulator with seed %lld and nvcc ",
-            integer_at(run->report, "seed"));
+    fputs("<p class=\"faint\">Scored on the simulator with ", out);
+    if (json_object_get(run->report, "seed"))
+        fprintf(out, "seed %lld", integer_at(run->report, "seed"));
+    else
+        fputs("your instructor's seed, so a rerun of your own uses other values,", out);
+    fputs(" and nvcc ", out);
     html_text(out, text_at(run->report, "nvcc_version"));
     fputs(".</p>\n", out);
     html_end(out);

@@ -5,15 +5,17 @@
 #ifndef GRADER_STYLE_H
 #define GRADER_STYLE_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "grader/report/results.h"
 
 bool uses_colour(void);
 
 /** @brief The code that starts a check's or a lab's colour, and the one that ends it; or "". */
-const char *colour_of(const char *status);
+const char *colour_of(grade_status status);
 const char *bold(void);
 const char *plain(void);
+
+/** @brief Prints the status of a lab or a check, in its colour. */
+void print_status(const json_t *judged);
 
 /** @brief Prints a score such as " 45/100", and any points that wait for a review. */
 void print_score(const json_t *scored);

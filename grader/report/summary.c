@@ -1,8 +1,8 @@
 // The end of the terminal report: every lab's score, and the next step.
-#include "grader/judge/check.h"
+#include "grader/options.h"
+#include "grader/report/grading.h"
 #include "grader/report/style.h"
 #include "grader/report/terminal.h"
-#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 static void print_step(const json_t *scored, bool is_shown)
@@ -12,17 +12,17 @@ static void print_step(const json_t *scored, bool is_shown)
     const long long number = integer_at(scored, "lab");
     if (!json_is_string(json_object_get(scored, "source_sha256")))
         printf("Next: put lab %lld's file at %s", number, file);
-    else if (status_is(scored, "build-failed"))
+    else if (status_is(scored, STATUS_BUILD_FAILED))
         printf("Next: make %s build", file);
-    else if (status_is(json_array_get(json_object_get(exercise, "checks"), 0), "todo"))
+    else if (status_is(json_array_get(json_object_get(exercise, "checks"), 0), STATUS_TODO))
         printf("Next: open %s and fill in each TODO(%s)", file, name);
     else
-        printf("Next: mend %s in %s%s", name, file, is_shown ? ", as shown above" : "");
+        printf("Next: fix %s in %s%s", name, file, is_shown ? ", as shown above" : "");
     char *start = text_format("make lab%lld", number);
-    char *run = with_settings(start, "FROM");
-    char *grade = with_settings("make grade", "LAB FROM");
+    char *run = with_options(start, "FROM");
+    char *grade = with_options("make grade", "LAB FROM");
     printf(", then run\n  %s && %s\n", run, grade);
-    if (status_is(scored, "graded") && !setting("FROM"))
+    if (status_is(scored, STATUS_GRADED) && !options()->from)
         printf("Stuck? make hint LAB=%lld\n", number);
     free(start);
     free(run);
@@ -45,12 +45,13 @@ void print_summary(const json_t *report, size_t focus, const char *report_folder
     bool any_review = false;
     putchar('\n');
     EACH_IN (scored, labs) {
-        const char *status = text_at(scored, "status");
         printf("%c lab %-2lld %-20s", scored_index == focus ? '>' : ' ', integer_at(scored, "lab"),
                text_at(scored, "name"));
         print_score(scored);
-        printf("  %s%s%s\n", colour_of(status), status, plain());
-        any_review = any_review || status_is(scored, "review");
+        fputs("  ", stdout);
+        print_status(scored);
+        putchar('\n');
+        any_review = any_review || status_is(scored, STATUS_REVIEW);
     }
     if (json_array_size(labs) > 1) {
         printf("  %-27s", "total");

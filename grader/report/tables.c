@@ -13,7 +13,7 @@ static void print_counts_of(const char *name, const json_t *check)
         printf(" %10s", count_text(count, "value"));
         printf(" %10s", count_text(count, "budget"));
         printf(" %10s", count_text(count, "reference"));
-        if (count_is_over(count)) printf("  %sover%s", colour_of("fail"), plain());
+        if (count_is_over(count)) printf("  %sover%s", colour_of(STATUS_FAIL), plain());
         putchar('\n');
     }
 }
@@ -29,15 +29,15 @@ void print_counts(const json_t *exercises)
 static void print_time(const char *name, const json_t *timed)
 {
     const char *status = text_at(timed, "status");
-    printf("    %-18s %10lld  %s%-6s%s", name, integer_at(timed, "size"), colour_of(status), status,
-           plain());
+    printf("    %-18s %10lld  %s%-6s%s", name, integer_at(timed, "size"),
+           colour_of(status_of(timed)), status, plain());
     const double seconds = real_at(timed, "seconds");
     if (seconds > 0)
         printf(" %11.3f %9.1f", seconds * 1e3, real_at(timed, "bytes") / seconds / 1e9);
     if (json_object_get(timed, "reference_seconds"))
         printf(" %14.3f", real_at(timed, "reference_seconds") * 1e3);
     putchar('\n');
-    if (!status_is(timed, "pass")) print_wrapped("      ", text_at(timed, "message"));
+    if (!status_is(timed, STATUS_PASS)) print_wrapped("      ", text_at(timed, "message"));
 }
 
 void print_times(const json_t *exercises, const char *card)

@@ -2,6 +2,7 @@
 
 #include "grader/report/checks.h"
 #include "grader/report/style.h"
+#include "grader/report/verdict_file.h"
 
 static void print_findings(const json_t *check, const source *file)
 {
@@ -12,8 +13,9 @@ static void print_findings(const json_t *check, const source *file)
 static void print_failure(const char *exercise, const char *name, const json_t *check,
                           const source *file)
 {
-    const char *status = text_at(check, "status");
-    printf("\n%s%s%s: %s: %s%s\n", bold(), colour_of(status), exercise, name, status, plain());
+    const grade_status status = status_of(check);
+    printf("\n%s%s%s: %s: %s%s\n", bold(), colour_of(status), exercise, name, status_name(status),
+           plain());
     print_wrapped("  ", text_at(check, "message"));
     print_findings(check, file);
 }
@@ -39,9 +41,9 @@ static void print_row(const json_t *exercise)
     printf("  %-18s", text_at(exercise, "name"));
     print_score(exercise);
     EACH_AT (check, exercise, "checks") {
-        const char *status = text_at(check, "status");
         if (check != correct_check(exercise) && !integer_at(check, "max_score")) continue;
-        printf("  %s: %s%s%s", text_at(check, "name"), colour_of(status), status, plain());
+        printf("  %s: ", text_at(check, "name"));
+        print_status(check);
     }
     putchar('\n');
 }
@@ -64,22 +66,24 @@ void print_lab(const json_t *report, const json_t *scored, const source *file)
     EACH_IN (each, exercises) print_details(report, each, file);
 }
 
-void print_rerun(const json_t *verdict, const source *file, const char *exercise)
+void print_rerun(const exercise_verdict *verdict, const source *file)
 {
-    if (*text_at(verdict, "output")) {
+    if (verdict->output) {
         printf("It printed:\n");
-        print_wrapped("  | ", text_at(verdict, "output"));
+        print_wrapped("  | ", verdict->output);
     }
-    const json_t *correct = json_object_get(verdict, "correct");
+    json_t *checks = json_array();
     bool failed = false;
-    for (size_t i = 0; i < COUNT_OF(categories); i++) {
-        const json_t *check = json_object_get(verdict, categories[i]);
-        if (!check || !check_needs_explaining(check, correct)) continue;
-        print_failure(exercise, categories[i], check, file);
+    for (check_kind kind = 0; kind < SIMULATED_CHECKS; kind++) {
+        json_t *check = check_to_json(verdict, &verdict->checks[kind]);
+        json_array_append_new(checks, check);
+        if (!check_needs_explaining(check, json_array_get(checks, CHECK_CORRECT))) continue;
+        print_failure(verdict->exercise, check_name(kind), check, file);
         failed = true;
     }
-    if (status_is(correct, "todo"))
-        printf("%s is %s.\n", exercise, text_at(correct, "message"));
+    if (verdict_status(verdict) == STATUS_TODO)
+        printf("%s is %s.\n", verdict->exercise, verdict->checks[CHECK_CORRECT].message);
     else if (!failed)
-        printf("%s passes up to that size. `make grade` tries the rest.\n", exercise);
+        printf("%s passes up to that size. `make grade` tries the rest.\n", verdict->exercise);
+    json_decref(checks);
 }

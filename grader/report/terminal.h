@@ -5,9 +5,7 @@
 #ifndef GRADER_TERMINAL_H
 #define GRADER_TERMINAL_H
 
-#include <jansson.h>
-
-#include "grader/build/source.h"
+#include "grader/report/results.h"
 
 /** @brief Everything about one entry of `labs`: its checks, failures, counts and times. */
 void print_lab(const json_t *report, const json_t *scored, const source *file);
@@ -16,6 +14,6 @@ void print_lab(const json_t *report, const json_t *scored, const source *file);
 void print_summary(const json_t *report, size_t focus, const char *report_folder);
 
 /** @brief The verdict of a rerun (`CASE=`), with what the program printed. */
-void print_rerun(const json_t *verdict, const source *file, const char *exercise);
+void print_rerun(const exercise_verdict *verdict, const source *file);
 
 #endif

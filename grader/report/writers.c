@@ -1,8 +1,6 @@
 #include "grader/report/writers.h"
 
-#include "grader/judge/check.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/score.h"
 
 void save_report(const char *folder, const char *name, void (*write)(FILE *, const grading *),
                  const grading *run)
@@ -17,6 +15,6 @@ void save_reports(const char *folder, const grading *run)
 {
     save_report(folder, "index.html", write_page, run);
     save_report(folder, "junit.xml", write_junit, run);
-    score_drop_profiles(run->report);
+    results_drop_profiles(run->report);
     json_put(folder, "results.json", run->report);
 }

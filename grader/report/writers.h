@@ -8,7 +8,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "grader/scoring/grading.h"
+#include "grader/report/grading.h"
 
 /** @brief index.html: the score, the findings on the source, and pictures of the run. */
 void write_page(FILE *out, const grading *run);
@@ -22,7 +22,7 @@ void write_github_annotations(FILE *out, const grading *run);
 /** @brief A GitHub Actions step summary. */
 void write_github_summary(FILE *out, const grading *run);
 
-/** @brief Gradescope's results.json. It never holds the seed. */
+/** @brief Gradescope's results.json. */
 void write_gradescope(FILE *out, const grading *run);
 
 /** @brief Writes `folder/name` in one step. */

@@ -1,5 +1,5 @@
 // `make labN` and `make grade`, as students and instructors type them.
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/tests/sample.h"
 #include "support/text.h"
 #include "testing/checkout.h"
@@ -19,9 +19,9 @@ Test(commands, a_newcomer_is_told_what_to_do_and_then_sees_progress)
     cr_assert_eq(integer_at(report, "format"), 1);
     cr_assert_eq(integer_at(report, "score"), 0);
     cr_assert_geq(json_array_size(json_object_get(report, "labs")), 7);
-    EACH_AT (lab, report, "labs") {
-        cr_assert(status_is(lab, "not-started"), "%s", text_at(lab, "name"));
-        cr_assert_eq(integer_at(lab, "max_score"), 100);
+    EACH_AT (scored, report, "labs") {
+        cr_assert(status_is(scored, STATUS_NOT_STARTED), "%s", text_at(scored, "name"));
+        cr_assert_eq(integer_at(scored, "max_score"), 100);
     }
 
     // One edit adds one object and one verdict, beside those of that lab's reference.
@@ -51,9 +51,9 @@ Test(commands, solutions_score_100_with_no_finding_but_the_intended_race)
     const graded result = grade("FROM=solutions MIN_SCORE=100");
     assert_status(result.run, 0);
     size_t findings = 0;
-    EACH_AT (lab, result.report, "labs") {
-        cr_assert_eq(integer_at(lab, "score"), 100);
-        EACH_AT (each, lab, "exercises") {
+    EACH_AT (scored, result.report, "labs") {
+        cr_assert_eq(integer_at(scored, "score"), 100);
+        EACH_AT (each, scored, "exercises") {
             EACH_AT (check, each, "checks") {
                 const json_t *found = json_object_get(check, "findings");
                 if (json_array_size(found) == 0) continue;

@@ -1,6 +1,6 @@
 // Faults stay small: each ends with a plain message, and costs one exercise. Every sample here is
 // bounded, so that it would end by itself, or could do no harm, if its guard were missing.
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/tests/sample.h"
 #include "support/text.h"
 
@@ -58,7 +58,7 @@ Test(faults, a_compiler_that_never_ends_is_stopped)
                             "#define I H H H H H H H H H H\n#define J I I I I I I I I I I\n"
                             "J J J J J J J J J J\nenum"},
                      "");
-    cr_assert(status_is(result.lab, "build-failed"), "%s", result.run.output);
+    cr_assert(status_is(result.lab, STATUS_BUILD_FAILED), "%s", result.run.output);
     assert_contains(result.run.output, "expands without end");
 }
 
@@ -68,8 +68,8 @@ Test(faults, what_the_simulator_lacks_is_reviewed)
                                               "double sum = 0; asm volatile(\"{ .reg .b32 w; .reg "
                                               ".b64 s; suq.width.b32 w, [s]; }\");"},
                                        "");
-    cr_assert(status_is(result.lab, "review"), "%s", result.run.output);
-    cr_assert(status_is(check_in(result.lab, "sum_fast", "correct"), "review"));
+    cr_assert(status_is(result.lab, STATUS_REVIEW), "%s", result.run.output);
+    cr_assert(status_is(check_in(result.lab, "sum_fast", "correct"), STATUS_REVIEW));
     cr_assert_eq(integer_at(result.lab, "score"), 75);
     assert_contains(result.run.output, "[unsupported]");
     assert_contains(result.run.output, "25 to review");
@@ -81,7 +81,7 @@ Test(faults, a_grid_too_wide_to_simulate_is_reviewed)
         grade_edited((edit){NULL, FAST_START,
                             "__global__ void idle() {}\n" FAST_START "idle<<<1 << 24, 256>>>();"},
                      "EXERCISES=sum_fast");
-    cr_assert(status_is(result.lab, "review"), "%s", result.run.output);
+    cr_assert(status_is(result.lab, STATUS_REVIEW), "%s", result.run.output);
     assert_contains(result.run.output, "more threads than the simulator has time for");
 }
 

@@ -1,11 +1,11 @@
 // Files as students save them, and files that do not build.
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/tests/sample.h"
 #include "support/text.h"
 
 static void assert_build_failed(graded result, const char *says)
 {
-    cr_assert(status_is(result.lab, "build-failed"), "%s", result.run.output);
+    cr_assert(status_is(result.lab, STATUS_BUILD_FAILED), "%s", result.run.output);
     cr_assert_eq(integer_at(result.lab, "score"), 0);
     assert_contains(text_at(result.lab, "message"), says);
     assert_contains(result.run.output, says);
@@ -90,10 +90,10 @@ Test(files, a_build_error_costs_that_lab_alone)
     assert_status(result.run, 0);
     const json_t *labs = json_object_get(result.report, "labs");
     cr_assert_eq(integer_at(result.lab, "score"), 100);
-    cr_assert(status_is(json_array_get(labs, 1), "build-failed"));
+    cr_assert(status_is(json_array_get(labs, 1), STATUS_BUILD_FAILED));
     assert_contains(text_at(json_array_get(labs, 1), "message"),
                     "lab2.cu(14): error: identifier \"d\" is undefined");
-    cr_assert(status_is(json_array_get(labs, 2), "not-started"));
+    cr_assert(status_is(json_array_get(labs, 2), STATUS_NOT_STARTED));
 }
 
 Test(files, any_name_will_do)

@@ -2,7 +2,7 @@
 #include <jansson.h>
 
 #include "grader/build/lab.h"
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "testing/checkout.h"
 
 Test(loop, hints_come_one_at_a_time_and_follow_the_first_failure)

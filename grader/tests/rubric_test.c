@@ -1,4 +1,4 @@
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/tests/sample.h"
 
 #define LAB1 "LAB=1 RUBRICS=$SCRATCH FROM=grader/tests/answers/lab1-plain.cu"
@@ -21,7 +21,7 @@ Test(rubric, speed_points_without_a_card_wait_for_review)
 {
     scratch_file("lab1.txt", "simple_sum correct 90\nsimple_sum gpu-speed 10 hidden 50%\n");
     const graded result = grade(LAB1);
-    cr_assert(status_is(result.lab, "review"), "%s", result.run.output);
+    cr_assert(status_is(result.lab, STATUS_REVIEW), "%s", result.run.output);
     cr_assert_eq(integer_at(result.lab, "score"), 90);
     cr_assert_eq(integer_at(result.lab, "review_score"), 10);
 }

@@ -1,6 +1,6 @@
 #include "grader/tests/sample.h"
 
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/sandbox/command.h"
 #include "grader/sandbox/scratch.h"
 #include "grader/tests/batch.h"
@@ -67,14 +67,14 @@ static const json_t *named(const json_t *whole, const char *parts, const char *n
     return NULL;
 }
 
-const json_t *exercise_in(const json_t *lab, const char *name)
+const json_t *exercise_in(const json_t *scored, const char *name)
 {
-    return named(lab, "exercises", name);
+    return named(scored, "exercises", name);
 }
 
-const json_t *check_in(const json_t *lab, const char *name, const char *check)
+const json_t *check_in(const json_t *scored, const char *name, const char *check)
 {
-    return named(exercise_in(lab, name), "checks", check);
+    return named(exercise_in(scored, name), "checks", check);
 }
 
 static bool lists(const char *list, const char *name)
@@ -94,7 +94,7 @@ static void assert_statuses(graded result, const sample *described)
         EACH_AT (check, each, "checks") {
             const bool lost = loses && (lists(described->loses, "correct") ||
                                         lists(described->loses, text_at(check, "category")));
-            cr_assert(status_is(check, lost ? "fail" : "pass"), "%s, %s: %s\n%s", name,
+            cr_assert(status_is(check, lost ? STATUS_FAIL : STATUS_PASS), "%s, %s: %s\n%s", name,
                       text_at(check, "name"), text_at(check, "status"), result.run.output);
             cr_assert_eq(integer_at(check, "score"), lost ? 0 : integer_at(check, "max_score"));
         }
@@ -141,7 +141,7 @@ void check_sample(const sample *described)
     LIST_EACH (seed, &seeds) {
         const graded result = grade("%s SEED=%s", file.arguments, *seed);
         assert_status(result.run, 0);
-        cr_assert(status_is(result.lab, "graded"), "%s", result.run.output);
+        cr_assert(status_is(result.lab, STATUS_GRADED), "%s", result.run.output);
         assert_statuses(result, described);
         if (described->loser) assert_cause(result, described, file.text);
         if (described->warns) assert_contains(result.run.output, described->warns);
@@ -155,7 +155,7 @@ void check_sample(const sample *described)
 void assert_only_loser(graded result, const char *loser, const char *says)
 {
     const sample described = {.loser = loser, .loses = "correct", .says = says};
-    cr_assert(status_is(result.lab, "graded"), "%s", result.run.output);
+    cr_assert(status_is(result.lab, STATUS_GRADED), "%s", result.run.output);
     assert_statuses(result, &described);
     assert_cause(result, &described, "");
 }

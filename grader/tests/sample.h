@@ -61,8 +61,8 @@ graded grade_bytes(const char *bytes, size_t size, const char *arguments);
 /** @brief Grades answers/lab3-plain.cu after one edit. */
 graded grade_edited(edit change, const char *arguments);
 
-const json_t *exercise_in(const json_t *lab, const char *name);
-const json_t *check_in(const json_t *lab, const char *name, const char *check);
+const json_t *exercise_in(const json_t *scored, const char *name);
+const json_t *check_in(const json_t *scored, const char *name, const char *check);
 
 /** @brief Asserts that only @p loser lost points in lab 3, and all of them, with this message. */
 void assert_only_loser(graded result, const char *loser, const char *says);

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/sandbox/sandbox.h"
 #include "grader/sandbox/scratch.h"
 #include "grader/tests/sample.h"
@@ -107,7 +107,7 @@ static void assert_solutions_are_closed(const char *isolation)
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         char *text = text_format(forms[i], checkout, solution);
         const graded result = grade_bytes(text, strlen(text), "");
-        cr_assert(status_is(result.lab, "build-failed"), "%s", result.run.output);
+        cr_assert(status_is(result.lab, STATUS_BUILD_FAILED), "%s", result.run.output);
         cr_assert_str_eq(text_at(result.report, "isolation"), isolation);
         assert_lacks(result.run.output, "__global__");
         free(text);
@@ -164,7 +164,7 @@ Test(sandbox, only_the_lab_file_is_taken)
     shell("cp grader/tests/answers/lab3-plain.cu $SCRATCH/helper.h");
     const char *text = "#include \"helper.h\"\n";
     const graded result = grade_bytes(text, strlen(text), "");
-    cr_assert(status_is(result.lab, "build-failed"));
+    cr_assert(status_is(result.lab, STATUS_BUILD_FAILED));
     assert_contains(result.run.output, "Only this one file is handed in");
 }
 

@@ -8,9 +8,9 @@
 #include "grader/course/class/slurm.h"
 #include "grader/course/class/store.h"
 #include "grader/options.h"
+#include "grader/report/grading.h"
 #include "grader/sandbox/sandbox.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 static void require_isolation(void)
@@ -56,7 +56,7 @@ static void grade_outstanding(const class_job *job, const course *class)
 {
     words folders = job_outstanding(job, class);
     printf("%zu students; %zu to grade, with SEED=%llu and isolation: %s.\n", class->students.count,
-           folders.count, (unsigned long long)chosen_seed(), sandbox_isolation());
+           folders.count, (unsigned long long)options()->seed, sandbox_isolation());
     if (number_setting("SLURM", 0) > 0) {
         slurm_share_out(job, &folders, (size_t)number_setting("SLURM", 0));
         words_free(&folders);

@@ -7,7 +7,7 @@
 
 #include "grader/build/lines.h"
 #include "grader/course/class/intake/limits.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 #include "support/text.h"
 
 char *override_file(const char *report, student *who, size_t *size)

@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 #include "grader/course/class/store.h"
-#include "grader/judge/check.h"
-#include "grader/judge/verdicts.h"
+#include "grader/judge/cache.h"
+#include "grader/options.h"
+#include "grader/report/results.h"
 #include "grader/report/writers.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/score.h"
 #include "support/text.h"
 
 enum { SECONDS_BETWEEN_LINES = 10 };
@@ -24,11 +24,12 @@ class_job job_describe(const char *report, const lab *which, const rubric *point
     source solution = source_open(which, is_folder("solutions") ? "solutions" : NULL);
     char *compiled_by = build_recipe(which, BACKEND_SIM);
     words inputs = {0};
-    words_add(&inputs, "%s %" PRIu64, grader_version(), chosen_seed());
+    words_add(&inputs, "%s %" PRIu64, grader_version(), options()->seed);
     words_add(&inputs, "%s %d", solution.hash ? solution.hash : "", setting("CARD_NAME") != NULL);
+    words_add(&inputs, "%d", options()->shows_seed);
     LIST_EACH (line, &points->lines)
-        words_add(&inputs, "%s %s %d %s %d", line->exercise, line->check, line->points,
-                  line->visibility, line->percent);
+        words_add(&inputs, "%s %s %d %s %d", line->exercise, check_name(line->check), line->points,
+                  visibility_name(line->visibility), line->percent);
     const class_job job = {report, which, points, hash_of_words(compiled_by, &inputs)};
     words_free(&inputs);
     source_close(&solution);
@@ -51,13 +52,11 @@ words job_outstanding(const class_job *job, const course *class)
 static void grade_student(const class_job *job, const char *folder)
 {
     store_clear_reports(folder);
-    const chosen_lab theirs = {source_open(job->lab, folder), *job->points};
-    setenv("FROM", theirs.file.path, 1); // For the commands that the reports suggest.
-    json_t *scored = score_lab(&theirs.file, job->points, chosen_seed());
-    const grading run = {score_report(json_pack("[o]", scored), chosen_seed()), &theirs, 0};
+    chosen_lab theirs = {source_open(job->lab, folder), *job->points};
+    const grading run = grade_for_student(&theirs);
     save_reports(folder, &run);
     // A review may come from a passing state of the machine, so the next run tries again.
-    if (!status_is(scored, "review")) store_mark_graded(folder, job->recipe);
+    if (!status_is(grading_focus(&run), STATUS_REVIEW)) store_mark_graded(folder, job->recipe);
 }
 
 // A student's program and its simulator take turns, which costs least on one core.

@@ -6,7 +6,7 @@
 #define CLASS_RUN_H
 
 #include "grader/course/class/course.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 
 typedef struct {
     const char *report;

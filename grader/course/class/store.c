@@ -10,9 +10,10 @@
 
 #include "grader/course/class/intake/choose.h"
 #include "grader/course/class/overrides.h"
-#include "grader/judge/check.h"
+#include "grader/options.h"
+#include "grader/report/grading.h"
+#include "grader/report/results.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/grading.h"
 #include "support/text.h"
 
 enum { CLASS_FORMAT = 1 };
@@ -64,7 +65,7 @@ void store_check(const char *report, const lab *which, const char *from)
         give_up("REPORT=%s holds the grades of lab %lld. Choose another folder for lab %d.", report,
                 integer_at(state, "lab"), which->number);
     if (!setting("SEED") && json_object_get(state, "seed") &&
-        (uint64_t)integer_at(state, "seed") != chosen_seed())
+        (uint64_t)integer_at(state, "seed") != options()->seed)
         give_up("REPORT=%s was graded with SEED=%lld. Give that seed again, or another to regrade.",
                 report, integer_at(state, "seed"));
     json_decref(state);
@@ -73,7 +74,7 @@ void store_check(const char *report, const lab *which, const char *from)
 static void save_state(const char *report, const lab *which, json_t *students)
 {
     json_t *state = json_pack("{sisisIso}", "format", CLASS_FORMAT, "lab", which->number, "seed",
-                              (json_int_t)chosen_seed(), "students", students);
+                              (json_int_t)options()->seed, "students", students);
     json_put(report, "class.json", state);
     json_decref(state);
 }

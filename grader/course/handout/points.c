@@ -1,26 +1,28 @@
 #include "grader/course/handout/points.h"
 
 #include "grader/judge/exercise.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 #include "support/table.h"
 #include "support/text.h"
 
 static const struct {
-    const char *name, *meaning;
+    check_kind kind;
+    const char *meaning;
 } checks[] = {
-    {"correct", "the result is right at many sizes and for many kinds of values, and your own "
-                "kernels computed it. One wrong case fails the check."},
-    {"safe", "the simulator finds no error and no leak. It needs a right answer first."},
-    {"efficient", "the simulator's counts are within every budget below. It needs a right answer "
-                  "first."},
-    {SPEED_CHECK, "on a card, the function reaches the given share of the reference solution's "
+    {CHECK_CORRECT, "the result is right at many sizes and for many kinds of values, and your own "
+                    "kernels computed it. One wrong case fails the check."},
+    {CHECK_SAFE, "the simulator finds no error and no leak. It needs a right answer first."},
+    {CHECK_EFFICIENT,
+     "the simulator's counts are within every budget below. It needs a right answer "
+     "first."},
+    {CHECK_SPEED, "on a card, the function reaches the given share of the reference solution's "
                   "speed."},
 };
 
-static bool carries_points(const rubric *points, const char *check)
+static bool carries_points(const rubric *points, check_kind check)
 {
     LIST_EACH (line, &points->lines)
-        if (line->points && text_equal(line->check, check)) return true;
+        if (line->points && line->check == check) return true;
     return false;
 }
 
@@ -29,8 +31,8 @@ static void write_row(FILE *out, const rubric *points, const char *name)
     int total = 0;
     fprintf(out, "| `%s` |", name);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        if (!carries_points(points, checks[i].name)) continue;
-        const rubric_line *line = rubric_find(points, name, checks[i].name);
+        if (!carries_points(points, checks[i].kind)) continue;
+        const rubric_line *line = rubric_find(points, name, checks[i].kind);
         fprintf(out, " %d", line ? line->points : 0);
         if (line && line->percent) fprintf(out, " (at %d\\%%)", line->percent);
         fputs(" |", out);
@@ -43,16 +45,17 @@ static void write_points(FILE *out, const rubric *points)
 {
     fputs("| Exercise |", out);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
-        if (carries_points(points, checks[i].name)) fprintf(out, " %s |", checks[i].name);
+        if (carries_points(points, checks[i].kind))
+            fprintf(out, " %s |", check_name(checks[i].kind));
     fputs(" Points |\n|:--|", out);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
-        if (carries_points(points, checks[i].name)) fputs("--:|", out);
+        if (carries_points(points, checks[i].kind)) fputs("--:|", out);
     fputs("--:|\n", out);
     LIST_EACH (name, &points->exercises) write_row(out, points, *name);
     fputc('\n', out);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
-        if (carries_points(points, checks[i].name))
-            fprintf(out, "- **%s**: %s\n", checks[i].name, checks[i].meaning);
+        if (carries_points(points, checks[i].kind))
+            fprintf(out, "- **%s**: %s\n", check_name(checks[i].kind), checks[i].meaning);
 }
 
 // The exercises whose budgets carry points, in the rubric's order.
@@ -60,7 +63,7 @@ static exercise_list judged_exercises(const rubric *points, int lab_number)
 {
     exercise_list judged = {0};
     LIST_EACH (name, &points->exercises) {
-        const rubric_line *line = rubric_find(points, *name, "efficient");
+        const rubric_line *line = rubric_find(points, *name, CHECK_EFFICIENT);
         if (line && line->points) LIST_PUSH(&judged, *exercise_find(lab_number, *name));
     }
     return judged;

@@ -1,5 +1,5 @@
 // What `make grade` writes for browsers, CI systems and Gradescope.
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/sandbox/scratch.h"
 #include "grader/tests/sample.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 // The class page: the spread of scores, who needs attention, and what went wrong most often.
 #include "grader/course/class/report/writers.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 #include "support/html.h"
 #include "support/text.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "grader/course/class/report/writers.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 #include "support/text.h"
 
 // A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first. Some

@@ -4,8 +4,8 @@
 
 #include "grader/course/class/overrides.h"
 #include "grader/course/class/store.h"
-#include "grader/judge/check.h"
 #include "grader/report/checks.h"
+#include "grader/report/results.h"
 #include "support/text.h"
 
 static void count_one(count_list *counts, const char *what)
@@ -36,7 +36,7 @@ static void count_faults(tally *sums, const json_t *scored)
     words kinds = {0};
     EACH_AT (exercise, scored, "exercises") {
         EACH_AT (check, exercise, "checks") {
-            if (!status_is(check, "fail") ||
+            if (!status_is(check, STATUS_FAIL) ||
                 !check_needs_explaining(check, correct_check(exercise)))
                 continue;
             char *name = text_format("%s: %s", text_at(exercise, "name"), text_at(check, "name"));
@@ -55,7 +55,7 @@ static const char *review_cause(const json_t *scored)
 {
     EACH_AT (exercise, scored, "exercises")
         EACH_AT (check, exercise, "checks")
-            if (status_is(check, "review")) return text_at(check, "message");
+            if (status_is(check, STATUS_REVIEW)) return text_at(check, "message");
     return "the grader was stopped while it graded this file. Run the same command again.";
 }
 

@@ -1,5 +1,5 @@
 #include "grader/course/class/report/writers.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 
 static void print_lines(const char *heading, const words *lines)
 {

@@ -5,7 +5,7 @@
 
 #include "grader/course/class/intake/file_names.h"
 #include "grader/course/class/roster/column.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 #include "support/text.h"
 
 static const char *trailing_digits(const char *text)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "grader/course/class/intake/folder_names.h"
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 #include "support/table.h"
 #include "support/text.h"
 

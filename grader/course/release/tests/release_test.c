@@ -1,7 +1,7 @@
 // `make release`, `make update` and `make gradescope`, with the other side's part played here.
 #include <unistd.h>
 
-#include "grader/judge/check.h"
+#include "grader/report/results.h"
 #include "grader/sandbox/scratch.h"
 #include "testing/checkout.h"
 
@@ -11,9 +11,9 @@ static void assert_same_grade(const char *student_report, const char *instructor
 {
     json_t *theirs = json_get(scratch_folder(), student_report);
     json_t *ours = json_get(scratch_folder(), instructor_report);
-    const json_t *lab = json_array_get(json_object_get(theirs, "labs"), 0);
-    cr_assert_gt(integer_at(lab, "score"), 0);
-    cr_assert(json_equal(lab, json_array_get(json_object_get(ours, "labs"), 0)));
+    const json_t *scored = json_array_get(json_object_get(theirs, "labs"), 0);
+    cr_assert_gt(integer_at(scored, "score"), 0);
+    cr_assert(json_equal(scored, json_array_get(json_object_get(ours, "labs"), 0)));
 }
 
 Test(release, a_term_passes_without_touching_a_students_file)

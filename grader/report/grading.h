@@ -5,10 +5,7 @@
 #ifndef GRADER_GRADING_H
 #define GRADER_GRADING_H
 
-#include <jansson.h>
-
-#include "grader/build/source.h"
-#include "grader/scoring/rubric.h"
+#include "grader/report/results.h"
 
 typedef struct {
     source file;
@@ -24,9 +21,6 @@ typedef struct {
     size_t focus;           /**< Which of them the student is working on. */
 } grading;
 
-/** @brief `SEED=`, or the seed that students use. */
-uint64_t chosen_seed(void);
-
 /** @brief Opens each lab's file and rubric. Gives up on a bad option. */
 chosen_labs labs_choose(void);
 void labs_close(chosen_labs *labs);
@@ -34,10 +28,14 @@ void labs_close(chosen_labs *labs);
 /** @brief Grades them side by side. Release the report with json_decref(). */
 grading labs_grade(const chosen_labs *labs);
 
+/** @brief Grades one lab on the instructor's behalf, for a report that the student will get. It
+ * holds no path of this machine, and no seed unless `SHOW_SEED=yes`. The file becomes `labN.cu`. */
+grading grade_for_student(chosen_lab *theirs);
+
 /** @brief The report's entry for the lab in focus. */
 const json_t *grading_focus(const grading *run);
 
-/** @brief An exercise's first check that the student can still mend, or NULL. */
+/** @brief An exercise's first check that the student can still fix, or NULL. */
 const json_t *first_failure(const json_t *exercise);
 
 /** @brief An entry's first exercise with such a check, or NULL. */

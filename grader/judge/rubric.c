@@ -1,4 +1,4 @@
-#include "grader/scoring/rubric.h"
+#include "grader/judge/rubric.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,10 +8,6 @@
 #include "support/text.h"
 
 enum { RUBRIC_LIMIT = 1 << 16 };
-
-static const char *const checks[] = {"correct", "safe", "efficient", SPEED_CHECK, NULL};
-static const char *const visibilities[] = {"visible", "hidden", "after_due_date", "after_published",
-                                           NULL};
 
 typedef struct {
     const lab *lab;
@@ -29,12 +25,6 @@ static _Noreturn __attribute__((format(printf, 2, 3))) void reject(const place *
     give_up("%s:%d: error: %s", at->path, at->line, message);
 }
 
-static const char *one_of(const char *const *choices, const char *word)
-{
-    while (*choices && strcasecmp(*choices, word) != 0) choices++;
-    return *choices;
-}
-
 // -1 unless the word is a few digits followed by `unit`.
 static int whole_number(const char *word, const char *unit)
 {
@@ -45,22 +35,24 @@ static int whole_number(const char *word, const char *unit)
 
 static void read_options(const place *at, const words *fields, rubric_line *line)
 {
-    const bool is_speed = text_equal(line->check, SPEED_CHECK);
+    const bool is_speed = line->check == CHECK_SPEED;
+    line->visibility = VISIBILITIES;
     for (size_t i = 3; i < fields->count; i++) {
         const char *word = fields->items[i];
-        if (!line->visibility && one_of(visibilities, word))
-            line->visibility = one_of(visibilities, word);
+        if (line->visibility == VISIBILITIES && visibility_named(word) != VISIBILITIES)
+            line->visibility = visibility_named(word);
         else if (is_speed && !line->percent && whole_number(word, "%") > 0)
             line->percent = whole_number(word, "%");
         else
             reject(at,
                    "`%s` does not belong here. The points may be followed by one of visible, "
                    "hidden, after_due_date and after_published, and for %s by a percentage",
-                   word, SPEED_CHECK);
+                   word, check_name(CHECK_SPEED));
     }
     if (is_speed && !line->percent)
-        reject(at, SPEED_CHECK " needs the share of the reference's speed to reach, such as 80%%");
-    if (!line->visibility) line->visibility = visibilities[0];
+        reject(at, "%s needs the share of the reference's speed to reach, such as 80%%",
+               check_name(CHECK_SPEED));
+    if (line->visibility == VISIBILITIES) line->visibility = SHOWN_AT_ONCE;
 }
 
 static rubric_line read_line(const place *at, const words *fields)
@@ -70,15 +62,15 @@ static rubric_line read_line(const place *at, const words *fields)
     const exercise *which = exercise_find(at->lab->number, fields->items[0]);
     if (!which) reject(at, "lab %d has no exercise `%s`", at->lab->number, fields->items[0]);
     rubric_line line = {.exercise = which->name,
-                        .check = one_of(checks, fields->items[1]),
+                        .check = check_named(fields->items[1]),
                         .points = whole_number(fields->items[2], "")};
-    if (!line.check)
-        reject(at, "`%s` is not a check: use correct, safe, efficient or " SPEED_CHECK,
+    if (line.check == CHECK_KINDS)
+        reject(at, "`%s` is not a check: use correct, safe, efficient or gpu-speed",
                fields->items[1]);
     if (line.points < 0) reject(at, "points are a whole number, not `%s`", fields->items[2]);
-    if (line.points && text_equal(line.check, "efficient") && !exercise_has_budgets(which))
+    if (line.points && line.check == CHECK_EFFICIENT && !exercise_has_budgets(which))
         reject(at, "%s has no budgets, so its efficiency cannot carry points", which->name);
-    if (which->must_race && text_equal(line.check, SPEED_CHECK))
+    if (which->must_race && line.check == CHECK_SPEED)
         reject(at, "%s has no right answer, so it is not timed", which->name);
     read_options(at, fields, &line);
     return line;
@@ -87,7 +79,7 @@ static rubric_line read_line(const place *at, const words *fields)
 static void add_line(const place *at, rubric *points, rubric_line line)
 {
     if (rubric_find(points, line.exercise, line.check))
-        reject(at, "an earlier line already gives `%s %s`", line.exercise, line.check);
+        reject(at, "an earlier line already gives `%s %s`", line.exercise, check_name(line.check));
     if (!words_have(&points->exercises, line.exercise))
         words_add(&points->exercises, "%s", line.exercise);
     LIST_PUSH(&points->lines, line);
@@ -96,7 +88,7 @@ static void add_line(const place *at, rubric *points, rubric_line line)
 static void check_whole(const place *at, const rubric *points)
 {
     LIST_EACH (each, all_exercises())
-        if (each->lab == at->lab->number && !rubric_find(points, each->name, "correct"))
+        if (each->lab == at->lab->number && !rubric_find(points, each->name, CHECK_CORRECT))
             reject(at, "there is no line for `%s correct`; give it 0 points to leave it out",
                    each->name);
     int total = 0;
@@ -158,8 +150,7 @@ rubric rubric_read(const lab *which)
 static bool shows_something(const rubric *points, const char *name)
 {
     LIST_EACH (line, &points->lines)
-        if (text_equal(line->exercise, name) && text_equal(line->visibility, "visible"))
-            return true;
+        if (text_equal(line->exercise, name) && line->visibility == SHOWN_AT_ONCE) return true;
     return false;
 }
 
@@ -187,10 +178,10 @@ void rubric_keep_only(rubric *points, const char *names)
     points->exercises = kept;
 }
 
-const rubric_line *rubric_find(const rubric *points, const char *name, const char *check)
+const rubric_line *rubric_find(const rubric *points, const char *name, check_kind check)
 {
     LIST_EACH (line, &points->lines)
-        if (text_equal(line->exercise, name) && text_equal(line->check, check)) return line;
+        if (text_equal(line->exercise, name) && line->check == check) return line;
     return NULL;
 }
 

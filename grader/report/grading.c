@@ -1,32 +1,21 @@
-#include "grader/scoring/grading.h"
+#include "grader/report/grading.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "grader/judge/check.h"
+#include "grader/options.h"
+#include "grader/report/private.h"
+#include "grader/report/results.h"
 #include "grader/sandbox/sandbox.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/score.h"
 #include "support/text.h"
-
-uint64_t chosen_seed(void)
-{
-    return number_setting("SEED", 1);
-}
-
-// That is the default in a students' copy.
-static bool shows_only_visible(void)
-{
-    if (!setting("SHOW")) return access(".release", F_OK) == 0;
-    return text_equal(choice_setting("SHOW", "all", "visible"), "visible");
-}
 
 chosen_labs labs_choose(void)
 {
-    const char *from = setting("FROM");
-    const lab *only = setting("LAB") ? lab_named(setting("LAB")) : NULL;
+    const char *from = options()->from;
+    const lab *only = options()->lab;
     if (from && access(from, F_OK) != 0) give_up("FROM=%s: %s.", from, strerror(errno));
     if (from && !only && !is_folder(from))
         give_up("FROM=%s is one file, so say which lab it answers, as in LAB=3.", from);
@@ -37,18 +26,28 @@ chosen_labs labs_choose(void)
         LIST_PUSH(&entries, (chosen_lab){source_open(each, from), rubric_read(each)});
         any_file = any_file || !LIST_LAST(&entries).file.absent;
     }
-    if (setting("EXERCISES") && !only) give_up("EXERCISES= needs a lab too, as in LAB=3.");
+    if (options()->exercises && !only) give_up("EXERCISES= needs a lab too, as in LAB=3.");
     LIST_EACH (each, &entries) {
-        if (setting("EXERCISES")) rubric_keep_only(&each->points, setting("EXERCISES"));
-        if (shows_only_visible()) rubric_keep_visible(&each->points);
+        if (options()->exercises) rubric_keep_only(&each->points, options()->exercises);
+        if (options()->shows_only_visible) rubric_keep_visible(&each->points);
     }
     if (!any_file && !only) give_up("There is no labN.cu in %s.", from ? from : "labs");
     sandbox_isolation(); // Chosen once, here, for every process that follows.
     return entries;
 }
 
-// One process a lab, as many at a time as there are cores.
-static json_t *grade_labs(const chosen_labs *entries, uint64_t seed)
+static json_t *grade_lab(const chosen_lab *chosen)
+{
+    const suite_request asked = {options()->seed, chosen->points.exercises, SIZE_MAX};
+    evidence gathered = evidence_gather(&chosen->file, &asked);
+    scored_lab scored = score_lab(&chosen->file, &chosen->points, &gathered);
+    json_t *results = results_of_lab(&scored);
+    scored_lab_free(&scored);
+    return results;
+}
+
+// One process for each lab, as many at a time as there are cores.
+static json_t *grade_labs(const chosen_labs *entries)
 {
     char *folder = scratch_create();
     unsigned running = 0;
@@ -56,7 +55,7 @@ static json_t *grade_labs(const chosen_labs *entries, uint64_t seed)
         if (running == usable_cores() && wait(NULL) > 0) running--;
         const pid_t worker = fork();
         if (worker == 0) {
-            json_put(folder, each->file.lab->name, score_lab(&each->file, &each->points, seed));
+            json_put(folder, each->file.lab->name, grade_lab(each));
             _exit(0);
         }
         running += worker > 0;
@@ -80,7 +79,7 @@ static size_t lab_in_focus(const chosen_labs *entries, const json_t *labs)
     double latest = -1;
     for (size_t i = 0; i < entries->count; i++) {
         const source *file = &entries->items[i].file;
-        const bool begun = !status_is(json_array_get(labs, i), "not-started");
+        const bool begun = !status_is(json_array_get(labs, i), STATUS_NOT_STARTED);
         const double edited = begun ? time_modified(file->path) : 0;
         const double time = file->absent ? -1 : MAX(edited, lab_last_built(file->lab));
         if (time <= latest) continue;
@@ -101,8 +100,18 @@ void labs_close(chosen_labs *labs)
 
 grading labs_grade(const chosen_labs *labs)
 {
-    json_t *scored = grade_labs(labs, chosen_seed());
-    return (grading){score_report(scored, chosen_seed()), labs->items, lab_in_focus(labs, scored)};
+    json_t *scored = grade_labs(labs);
+    return (grading){results_of_run(scored, options()->seed), labs->items,
+                     lab_in_focus(labs, scored)};
+}
+
+grading grade_for_student(chosen_lab *theirs)
+{
+    hide_place_of_source(&theirs->file);
+    json_t *report = results_of_run(json_pack("[o]", grade_lab(theirs)), options()->seed);
+    hide_machine_paths(report);
+    if (!options()->shows_seed) json_object_del(report, "seed");
+    return (grading){report, theirs, 0};
 }
 
 const json_t *grading_focus(const grading *run)
@@ -113,7 +122,7 @@ const json_t *grading_focus(const grading *run)
 const json_t *first_failure(const json_t *exercise)
 {
     EACH_AT (check, exercise, "checks")
-        if (status_is(check, "fail") || status_is(check, "todo")) return check;
+        if (status_is(check, STATUS_FAIL) || status_is(check, STATUS_TODO)) return check;
     return NULL;
 }
 

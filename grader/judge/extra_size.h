@@ -1,12 +1,12 @@
 /**
- * @file beyond.h
+ * @file extra_size.h
  * @brief Picks one more size where an answer's own launches suggest a limit past the largest case.
  *
  * A capped grid with no stride, or a second level that is a single block, is right up to millions
  * of elements. Trying every answer there would be slow, so only those that might break are.
  */
-#ifndef GRADER_BEYOND_H
-#define GRADER_BEYOND_H
+#ifndef GRADER_EXTRA_SIZE_H
+#define GRADER_EXTRA_SIZE_H
 
 #include "grader/judge/judge.h"
 #include "warpsim/warpsim.h"
@@ -25,7 +25,7 @@ grid_seen grid_of_last_call(const warpsim *sim);
  * @param earlier What it launched at a smaller size.
  * @return 0 if there is no call for another size.
  */
-size_t size_beyond(const exercise *which, const judge_task *task, size_t n, grid_seen largest,
-                   grid_seen earlier);
+size_t extra_size_for(const exercise *which, const judge_task *task, size_t n, grid_seen largest,
+                      grid_seen earlier);
 
 #endif

@@ -8,17 +8,16 @@
 #define GRADER_RUBRIC_H
 
 #include "grader/build/lab.h"
+#include "grader/judge/status.h"
 
 enum { LAB_POINTS = 100 };
 
-#define SPEED_CHECK "gpu-speed"
-
 typedef struct {
     const char *exercise;
-    const char *check; /**< A category, or SPEED_CHECK. */
+    check_kind check;
     int points;
-    const char *visibility; /**< As Gradescope spells it. */
-    int percent;            /**< For SPEED_CHECK: the share of the reference's speed to reach. */
+    check_visibility visibility;
+    int percent; /**< For CHECK_SPEED: the share of the reference's speed to reach. */
 } rubric_line;
 
 typedef struct {
@@ -38,7 +37,7 @@ void rubric_keep_only(rubric *points, const char *names);
 void rubric_keep_visible(rubric *points);
 
 /** @brief NULL if there is no such line. */
-const rubric_line *rubric_find(const rubric *points, const char *name, const char *check);
+const rubric_line *rubric_find(const rubric *points, const char *name, check_kind check);
 
 void rubric_free(rubric *points);
 

@@ -1,4 +1,4 @@
-#include "grader/judge/program.h"
+#include "grader/judge/driver_process.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -10,10 +10,23 @@
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
-// An honest answer's host code takes a fraction of a second for all its cases.
-enum { SIM_CPU_SECONDS = 4, CARD_CPU_SECONDS = 90, SECONDS_TO_EXIT = 20, DEVICE_BYTES = 256 << 20 };
+enum {
+    // An honest answer's host code takes a fraction of a second for all its cases.
+    SIM_CPU_SECONDS = 4,
+    // On a card, waiting for a kernel counts as CPU time, and the arrays have their full size.
+    CARD_CPU_SECONDS = 90,
+    // Each is many times the host memory that the largest case needs.
+    SIM_HOST_GIGABYTES = 1,
+    CARD_HOST_GIGABYTES = 16,
+    // With the checkers' own memory, this keeps the grader within Gradescope's smallest container.
+    DEVICE_BYTES = 256 << 20,
+    // Long enough for a process on a busy machine to finish a request, or to end.
+    SECONDS_TO_EXIT = 20,
+    // Enough for the message of an assertion or of CUDA_CHECK.
+    LAST_WORDS_BYTES = 600,
+};
 
-struct program {
+struct driver_process {
     channel link;
     sandbox_job job;
     char *folder;
@@ -35,10 +48,10 @@ static int connect_to(int *theirs)
     return ends[0];
 }
 
-program *program_start(const char *executable, backend target)
+driver_process *driver_start(const char *executable, backend target)
 {
     _Static_assert(DRIVER_SOCKET == SANDBOX_FIRST_SOCKET + 1, "the driver's is the second socket");
-    program *running = NEW(program);
+    driver_process *running = NEW(driver_process);
     const bool on_card = target == BACKEND_GPU;
     running->folder = scratch_create();
     folder_copy_in(running->folder, "program", executable);
@@ -46,7 +59,7 @@ program *program_start(const char *executable, backend target)
     *job = (sandbox_job){.folder = running->folder,
                          .output = capture_open(),
                          .cpu_seconds = on_card ? CARD_CPU_SECONDS : SIM_CPU_SECONDS,
-                         .memory_gigabytes = on_card ? 16 : 1,
+                         .memory_gigabytes = on_card ? CARD_HOST_GIGABYTES : SIM_HOST_GIGABYTES,
                          .uses_card = on_card};
     toolkit_add_host_libraries(&job->readable);
     running->link = (channel){.driver = connect_to(&job->sockets[1]), .device = -1};
@@ -67,14 +80,14 @@ program *program_start(const char *executable, backend target)
     return running;
 }
 
-static ending end_process(program *running, double seconds)
+static ending end_process(driver_process *running, double seconds)
 {
     const ending end = sandbox_finish(running->link.process, seconds);
     running->link.process = 0;
     return end;
 }
 
-void program_stop(program *running)
+void driver_stop(driver_process *running)
 {
     if (running->link.process) end_process(running, 0);
     close(running->link.driver);
@@ -87,18 +100,18 @@ void program_stop(program *running)
     free(running);
 }
 
-warpsim *program_simulator(const program *running)
+warpsim *driver_simulator(const driver_process *running)
 {
     return running->link.sim;
 }
 
-char *program_output(const program *running, size_t limit)
+char *driver_output(const driver_process *running, size_t limit)
 {
     const size_t size = capture_size(running->job.output);
     return capture_read(running->job.output, size - MIN(size, limit), MIN(size, limit));
 }
 
-static char *explain_signal(const program *running, int number)
+static char *explain_signal(const driver_process *running, int number)
 {
     switch (number) {
     case SIGKILL:
@@ -116,29 +129,30 @@ static char *explain_signal(const program *running, int number)
                        place ? place : "");
 }
 
-static char *explain_no_start(const program *running)
+static char *explain_no_start(const driver_process *running)
 {
-    char *printed = program_output(running, 600);
+    char *printed = driver_output(running, LAST_WORDS_BYTES);
     char *cause =
         text_format("could not be started on this machine. Run `make doctor`.\n%s", printed);
     free(printed);
     return cause;
 }
 
-static char *explain_end(program *running, bool *is_machines)
+static char *explain_end(driver_process *running, bool *is_ours)
 {
     const ending end = end_process(running, SECONDS_TO_EXIT);
-    *is_machines = sandbox_was_interrupted(&running->job, end);
-    if (*is_machines)
+    *is_ours = sandbox_was_interrupted(&running->job, end);
+    if (*is_ours)
         return text_copy("was ended from outside, as happens when the machine runs out of memory");
-    *is_machines = end.how == ENDED_EXIT && !running->has_greeted;
-    if (*is_machines) return explain_no_start(running);
-    if (end.how == ENDED_LATE) return text_copy("broke off its connection to the grader");
+    *is_ours = end.how == ENDED_EXIT && !running->has_greeted;
+    if (*is_ours) return explain_no_start(running);
+    *is_ours = end.how == ENDED_LATE;
+    if (*is_ours) return text_copy("stopped answering the grader, as happens on a stalled machine");
     char *cause = end.how == ENDED_SIGNAL
                       ? explain_signal(running, end.code)
                       : text_format("called exit(%d) instead of returning", end.code);
     // CUDA_CHECK, an assertion and an uncaught exception each print why they stop.
-    char *last_words = program_output(running, 600);
+    char *last_words = driver_output(running, LAST_WORDS_BYTES);
     const bool says_why = end.how == ENDED_EXIT ? end.code != 0 : end.code == SIGABRT;
     char *whole = says_why && *last_words
                       ? text_format("%s, after printing:\n%s", cause, last_words)
@@ -148,7 +162,7 @@ static char *explain_end(program *running, bool *is_machines)
     return whole;
 }
 
-static char *explain_fault(program *running, bool *is_machines)
+static char *explain_fault(driver_process *running, bool *is_ours)
 {
     switch (running->link.state) {
     case CHANNEL_GARBLED: return text_copy("wrote to the simulator's connection");
@@ -159,14 +173,14 @@ static char *explain_fault(program *running, bool *is_machines)
         return text_format("was stopped after waiting %d seconds in host code for nothing",
                            CHANNEL_SLEEP_SECONDS);
     case CHANNEL_LATE:
-        *is_machines = true;
+        *is_ours = true;
         return text_format("had not finished after %d seconds, though it met no other limit",
                            CHANNEL_WALL_SECONDS);
-    default: return explain_end(running, is_machines);
+    default: return explain_end(running, is_ours);
     }
 }
 
-static passing passing_of(const program *running, const trial *call, const argument *each)
+static passing passing_of(const driver_process *running, const trial *call, const argument *each)
 {
     if (each->role == SCALAR) return is_real(each->type) ? PASS_REAL : PASS_WORD;
     return call->on_host ? PASS_HOST_ARRAY : running->link.sim ? PASS_WORD : PASS_CARD_ARRAY;
@@ -179,7 +193,7 @@ static bool travels(call_argument passed)
 
 // An input of the same size stays at the same address, to show up an answer that remembers it.
 // Anything else is new, and so unset.
-static void place_on_device(program *running, unsigned index, argument *array)
+static void place_on_device(driver_process *running, unsigned index, argument *array)
 {
     warpsim *sim = running->link.sim;
     const size_t bytes = argument_bytes(array);
@@ -194,7 +208,7 @@ static void place_on_device(program *running, unsigned index, argument *array)
     if (has_values) warpsim_write(sim, *address, array->before, bytes);
 }
 
-static call_request request_for(program *running, const char *function, trial *call)
+static call_request request_for(driver_process *running, const char *function, trial *call)
 {
     call_request order;
     memset(&order, 0, sizeof order); // Not even padding may carry something of ours across.
@@ -242,8 +256,8 @@ static bool collect(channel *link, const call_request *order, trial *call)
     return all_there;
 }
 
-call_outcome program_call(program *running, const char *function, trial *call,
-                          uint64_t instructions)
+call_outcome driver_call(driver_process *running, const char *function, trial *call,
+                         uint64_t instructions)
 {
     channel *link = &running->link;
     if (running->has_greeted && ftruncate(running->job.output, 0) != 0)
@@ -251,9 +265,12 @@ call_outcome program_call(program *running, const char *function, trial *call,
     const call_request order = request_for(running, function, call);
     if (link->sim) warpsim_begin_trial(link->sim, instructions);
     if (device_is_full(call, &order))
-        return (call_outcome){.fault = text_copy("found the device full of what earlier calls "
-                                                 "allocated and never freed")};
+        return (call_outcome){.fault = text_copy("found the simulated device full of what earlier "
+                                                 "calls allocated and never freed"),
+                              .is_ours = true};
     channel_renew(link);
+    // Before the first call, the student's global constructors run too.
+    const bool only_we_prepare = running->has_greeted || !link->sim;
     char signal = 0;
     if (!running->has_greeted) running->has_greeted = channel_receive(link, &signal, 1);
     channel_send(link, &order, sizeof order);
@@ -261,8 +278,8 @@ call_outcome program_call(program *running, const char *function, trial *call,
         if (travels(order.arguments[i]))
             channel_send(link, call->arguments[i].before, argument_bytes(&call->arguments[i]));
     // What global constructors did before the first call is no part of it.
-    if (channel_receive(link, &signal, 1) && link->sim)
-        warpsim_begin_trial(link->sim, instructions);
+    const bool is_prepared = channel_receive(link, &signal, 1);
+    if (is_prepared && link->sim) warpsim_begin_trial(link->sim, instructions);
 
     call_reply answer = {0};
     link->spin = !link->sim;
@@ -275,7 +292,10 @@ call_outcome program_call(program *running, const char *function, trial *call,
     if (call->result.count) memcpy(call->result.after, &answer.value, sizeof answer.value);
 
     if (link->state != CHANNEL_OPEN) {
-        outcome.fault = explain_fault(running, &outcome.is_machines);
+        outcome.fault = explain_fault(running, &outcome.is_ours);
+        // The driver itself found no memory for the arrays, on the host or on a shared card.
+        if (!is_prepared && only_we_prepare && link->state == CHANNEL_CLOSED)
+            outcome.is_ours = true;
     } else if (*answer.cuda_error) {
         outcome.fault = text_format("left the device with an error: %.*s",
                                     (int)sizeof answer.cuda_error, answer.cuda_error);

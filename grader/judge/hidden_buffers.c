@@ -1,4 +1,4 @@
-#include "grader/judge/appeal.h"
+#include "grader/judge/hidden_buffers.h"
 
 #include "grader/judge/compare.h"
 #include "grader/judge/work.h"
@@ -10,13 +10,13 @@ call_outcome call_with_buffers_hidden(const exercise *which, const judge_task *t
                                       test_case chosen, uint64_t allowed)
 {
     trial call = case_trial(which, chosen, task->seed, 0);
-    program *running = program_start(task->executable, BACKEND_SIM);
-    warpsim *sim = program_simulator(running);
+    driver_process *running = driver_start(task->executable, BACKEND_SIM);
+    warpsim *sim = driver_simulator(running);
     warpsim_hide_from_host(sim, bytes_to_load(&call) / BUFFER_SHARE);
-    call_outcome outcome = program_call(running, which->name, &call, allowed);
+    call_outcome outcome = driver_call(running, which->name, &call, allowed);
     if (!outcome.fault) outcome.fault = compare_outputs(&call);
     if (!outcome.fault) outcome.fault = work_avoided(sim, &call);
-    program_stop(running);
+    driver_stop(running);
     trial_free(&call);
     return outcome;
 }
