@@ -42,7 +42,7 @@ watch: | $(READY)
 
 TEST_NEEDS += $(GRADER_VERSION) $(FIND_CARD) $(MISSING_FUNCTION) $(WARPSIM) \
     $(foreach folder,$(LAB_FOLDERS),$(call harness_link,$(folder),sim))
-TEST_LINK += $(SUBMISSION_LIB)
+TEST_LINK += $(SPECS) $(SUBMISSION_LIB)
 TEST_LIBS += $(GRADER_LIBS)
 GPU_TESTS += test-gpu-grader
 BENCHMARKS += bench-loop

@@ -16,8 +16,6 @@
 #ifndef GRADER_EXERCISE_H
 #define GRADER_EXERCISE_H
 
-#include <criterion/criterion.h>
-
 #include "grader/judge/measures.h"
 #include "grader/judge/trial.h"
 #include "grader/judge/values.h"
@@ -47,10 +45,6 @@ typedef struct {
     __attribute__((constructor)) static void register_##function(void)                           \
     {                                                                                            \
         exercise_register(&function##_exercise);                                                 \
-    }                                                                                            \
-    Test(lab##number, function)                                                                  \
-    {                                                                                            \
-        cr_expect(exercise_test(&function##_exercise), #function " falls short");                \
     }
 
 typedef LIST(exercise) exercise_list;
@@ -65,8 +59,5 @@ const exercise *exercise_find(int lab, const char *name);
 
 /** @brief Whether any of its counts has a limit, and so can carry points. */
 bool exercise_has_budgets(const exercise *which);
-
-/** @brief The body of a test: see suites.h. Returns whether every check passed. */
-bool exercise_test(const exercise *described);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "grader/build/typed.h"
 #include "grader/judge/exercise.h"
+#include "grader/options.h"
 #include "support/text.h"
 
 enum { RUBRIC_LIMIT = 1 << 16 };
@@ -110,9 +111,9 @@ static void refuse_stranded_rubric(const lab *which, const char *path)
     free(now);
 }
 
-static char *rubric_path(const lab *which)
+char *rubric_path(const lab *which)
 {
-    if (setting("RUBRICS")) return text_format("%s/lab%d.txt", setting("RUBRICS"), which->number);
+    if (options()->rubrics) return text_format("%s/lab%d.txt", options()->rubrics, which->number);
     char *path = text_format("labs/%s/rubric.txt", which->name);
     refuse_stranded_rubric(which, path);
     return path;

@@ -27,6 +27,9 @@ typedef struct {
     bool hides_exercises; /**< That left out a whole exercise, which may or may not be begun. */
 } rubric;
 
+/** @brief The file that rubric_read() reads. */
+char *rubric_path(const lab *which);
+
 /** @brief Gives up, with the file and the line, on any mistake. `RUBRICS=` holds labN.txt files. */
 rubric rubric_read(const lab *which);
 

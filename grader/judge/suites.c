@@ -1,8 +1,9 @@
 #include "grader/judge/suites.h"
 
+#include <criterion/criterion.h>
 #include <criterion/options.h>
+#include <criterion/parameterized.h>
 #include <limits.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,48 +14,51 @@
 
 enum { LOG_SHOWN = 2000 };
 
-// Criterion starts each test afresh from the executable. So a test reads its task from a file,
-// which has the exercise's name, in the folder that this variable names.
-static const char folder_variable[] = "GRADER_TASK_FOLDER";
-
+// Criterion starts each test afresh from the executable, and gives it a copy of one of these. So it
+// holds no pointer.
 typedef struct {
-    judge_task task; // Without its executable, since a pointer means nothing in another process.
+    int lab;
+    char name[NAME_MAX], executable[PATH_MAX], verdict_folder[PATH_MAX];
     backend target;
-    char verdict_folder[PATH_MAX];
-} task_file;
+    judge_task task; // The test fills in its executable.
+} exercise_order;
 
-bool exercise_test(const exercise *described)
+static LIST(exercise_order) orders;
+
+ParameterizedTestParameters(lab, exercise)
 {
-    const char *folder = getenv(folder_variable);
-    char *tasks = text_format("%s/tasks", folder), *executable = text_format("%s/program", folder);
-    task_file *given = (task_file *)must_have(folder_get(tasks, described->name));
-    given->task.executable = executable;
-    const exercise *which = exercise_find(described->lab, described->name);
-    exercise_verdict verdict = given->target == BACKEND_GPU
-                                   ? judge_on_card(which, &given->task)
-                                   : judge_on_simulator(which, &given->task);
-    verdict_save(given->verdict_folder, which->name, &verdict);
-
-    bool passed = verdict_status(&verdict) == STATUS_PASS;
-    for (check_kind kind = 0; kind < SIMULATED_CHECKS; kind++)
-        if (verdict.checks[kind].status == STATUS_FAIL) passed = false;
-    verdict_free(&verdict);
-    free(given);
-    free(tasks);
-    free(executable);
-    return passed;
+    return cr_make_param_array(exercise_order, orders.items, orders.count);
 }
 
-static char *pattern_for(const lab *which, const words *exercises)
+ParameterizedTest(exercise_order *order, lab, exercise)
 {
-    char *names = words_join(exercises, "|");
-    char *glob = text_format("lab%d/@(%s)", which->number, names);
-    free(names);
-    return glob;
+    const exercise *which = exercise_find(order->lab, order->name);
+    order->task.executable = order->executable;
+    exercise_verdict verdict = order->target == BACKEND_GPU
+                                   ? judge_on_card(which, &order->task)
+                                   : judge_on_simulator(which, &order->task);
+    verdict_save(order->verdict_folder, which->name, &verdict);
+    cr_expect_eq(verdict_status(&verdict), STATUS_PASS, "%s is not right", which->name);
+    verdict_free(&verdict);
+}
+
+static void order_exercises(const build *made, const suite_request *asked, const char *workshop,
+                            const char *verdict_folder)
+{
+    exercise_order order = {.lab = made->file->lab->number,
+                            .target = made->target,
+                            .task = {.seed = asked->seed, .last_size = asked->last_size}};
+    snprintf(order.executable, sizeof order.executable, "%s/program", workshop);
+    snprintf(order.verdict_folder, sizeof order.verdict_folder, "%s", verdict_folder);
+    LIST_EACH (name, &asked->exercises) {
+        snprintf(order.name, sizeof order.name, "%s", *name);
+        order.task.has_todo = source_has_todo(made->file, *name);
+        LIST_PUSH(&orders, order);
+    }
 }
 
 // Returns what Criterion printed, which matters only if a test left no verdict.
-static char *run_criterion(const build *made, const words *exercises, const char *folder)
+static char *run_criterion(backend target)
 {
     const int log = capture_open();
     fflush(NULL);
@@ -62,11 +66,10 @@ static char *run_criterion(const build *made, const words *exercises, const char
     if (runner == 0) {
         dup2(log, STDOUT_FILENO);
         dup2(log, STDERR_FILENO);
-        setenv(folder_variable, folder, 1);
-        criterion_options.pattern = pattern_for(made->file->lab, exercises);
+        criterion_options.pattern = "lab/exercise";
         criterion_options.color = false;
         // Timed calls must have the card to themselves.
-        criterion_options.jobs = made->target == BACKEND_GPU ? 1 : usable_cores();
+        criterion_options.jobs = target == BACKEND_GPU ? 1 : usable_cores();
         struct criterion_test_set *tests = criterion_initialize();
         criterion_run_all_tests(tests);
         criterion_finalize(tests);
@@ -76,20 +79,6 @@ static char *run_criterion(const build *made, const words *exercises, const char
     char *printed = capture_read(log, 0, LOG_SHOWN);
     close(log);
     return printed;
-}
-
-static void write_tasks(const build *made, const suite_request *asked, const char *workshop,
-                        const char *verdict_folder)
-{
-    task_file given = {.task = {.seed = asked->seed, .last_size = asked->last_size},
-                       .target = made->target};
-    snprintf(given.verdict_folder, sizeof given.verdict_folder, "%s", verdict_folder);
-    char *tasks = text_format("%s/tasks", workshop);
-    LIST_EACH (name, &asked->exercises) {
-        given.task.has_todo = source_has_todo(made->file, *name);
-        folder_put(tasks, *name, &given, sizeof given);
-    }
-    free(tasks);
 }
 
 // A test leaves no verdict if the simulator crashed, or ran out of memory.
@@ -115,8 +104,9 @@ bool suite_run(build *made, const suite_request *asked, const char *folder)
     char *workshop = scratch_create();
     const bool linked = build_link(made, &driver, workshop);
     if (linked) {
-        write_tasks(made, asked, workshop, folder);
-        char *printed = run_criterion(made, &asked->exercises, workshop);
+        order_exercises(made, asked, workshop, folder);
+        char *printed = run_criterion(made->target);
+        LIST_FREE(&orders);
         review_lost_verdicts(&asked->exercises, folder, printed);
         free(printed);
     }
