@@ -1,131 +1,106 @@
 // A seccomp filter: it closes what file rules cannot, namely the network and other processes.
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
-#include <sys/prctl.h>
+#include <seccomp.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "grader/sandbox/walls.h"
 
-#ifdef __x86_64__
-#define NATIVE_CALLS AUDIT_ARCH_X86_64
-#else
-#define NATIVE_CALLS AUDIT_ARCH_AARCH64
-#endif
+#define REFUSE SCMP_ACT_ERRNO(EPERM)
+// The C library answers this by trying an older call, whose arguments a filter can read.
+#define ABSENT SCMP_ACT_ERRNO(ENOSYS)
 
 enum {
-    ALLOW = SECCOMP_RET_ALLOW,
-    REFUSE = SECCOMP_RET_ERRNO | EPERM,
-    // The C library answers this by trying an older call, whose arguments a filter can read.
-    ABSENT = SECCOMP_RET_ERRNO | ENOSYS,
+    // Calls from this number on are newer than the lists below, so they are ABSENT.
     FIRST_UNREVIEWED_CALL = 451,
+    // libseccomp takes one rule for each number. Linux adds about five calls each year.
+    UNUSED_CALLS_FROM = 576,
+    // libseccomp's own probe for SCMP_ACT_KILL_PROCESS fails in some containers that do filter.
+    LEVEL_WITH_KILL_PROCESS = 3,
 };
 
 static const int refused_calls[] = {
     // Leaving the process group by which the job is ended.
-    SYS_setsid, SYS_setpgid, SYS_unshare,
+    SCMP_SYS(setsid), SCMP_SYS(setpgid), SCMP_SYS(unshare),
     // Reaching into other processes.
-    SYS_kill, SYS_tkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_open, SYS_ptrace,
-    SYS_process_vm_writev,
-    // Changes to files that Landlock does not govern, and things that outlive a process.
-    SYS_truncate, SYS_utimensat, SYS_setxattr, SYS_lsetxattr, SYS_shmget, SYS_msgget, SYS_semget,
-    SYS_mq_open, SYS_add_key, SYS_keyctl,
-#ifdef __x86_64__
-    SYS_utime, SYS_utimes, SYS_futimesat,
-#endif
+    SCMP_SYS(kill), SCMP_SYS(tkill), SCMP_SYS(rt_sigqueueinfo), SCMP_SYS(rt_tgsigqueueinfo),
+    SCMP_SYS(pidfd_open), SCMP_SYS(ptrace), SCMP_SYS(process_vm_writev),
+    // Changes to files that Landlock does not govern.
+    SCMP_SYS(truncate), SCMP_SYS(utimensat), SCMP_SYS(utime), SCMP_SYS(utimes), SCMP_SYS(futimesat),
+    SCMP_SYS(setxattr), SCMP_SYS(lsetxattr),
+    // Things that outlive a process.
+    SCMP_SYS(shmget), SCMP_SYS(msgget), SCMP_SYS(semget), SCMP_SYS(mq_open), SCMP_SYS(add_key),
+    SCMP_SYS(keyctl),
     // A second way to make any call.
-    SYS_io_uring_setup};
+    SCMP_SYS(io_uring_setup)};
 
-typedef LIST(struct sock_filter) program;
-
-static void load(program *filter, unsigned offset)
+// The functions that add rules return how many of them libseccomp did not accept.
+static int answer(scmp_filter_ctx filter, int call, uint32_t action)
 {
-    LIST_PUSH(filter, (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offset));
+    return seccomp_rule_add(filter, action, call, 0) != 0;
 }
 
-static void answer(program *filter, unsigned verdict)
+static int answer_if(scmp_filter_ctx filter, int call, struct scmp_arg_cmp test, uint32_t action)
 {
-    LIST_PUSH(filter, (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, verdict));
+    return seccomp_rule_add(filter, action, call, 1, test) != 0;
 }
 
-// Compares the loaded word with `value`, and skips one number of instructions or the other.
-static void skip(program *filter, int test, unsigned value, int if_true, int if_false)
+static int add_common_rules(scmp_filter_ctx filter, const sandbox_job *job)
 {
-    LIST_PUSH(filter, (struct sock_filter)BPF_JUMP(BPF_JMP | test, value, if_true, if_false));
-}
-
-static void rule(program *filter, int call, unsigned verdict)
-{
-    skip(filter, BPF_JEQ, call, 0, 1);
-    answer(filter, verdict);
-}
-
-// Allows `call` only if its first argument passes the test.
-static void rule_unless(program *filter, int call, int test, unsigned value, unsigned verdict)
-{
-    skip(filter, BPF_JEQ, call, 0, 4);
-    load(filter, offsetof(struct seccomp_data, args));
-    skip(filter, test, value, 0, 1);
-    answer(filter, ALLOW);
-    answer(filter, verdict);
+    int failed = seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) != 0;
+    for (int call = FIRST_UNREVIEWED_CALL; call < UNUSED_CALLS_FROM; call++)
+        failed += answer(filter, call, ABSENT);
+    for (size_t i = 0; i < COUNT_OF(refused_calls); i++)
+        failed += answer(filter, refused_calls[i], REFUSE);
+    // Process 0 is the caller itself.
+    failed += answer_if(filter, SCMP_SYS(prlimit64), SCMP_A0(SCMP_CMP_NE, 0), REFUSE);
+    // The card's driver opens local sockets.
+    if (job->uses_card)
+        return failed + answer_if(filter, SCMP_SYS(socket), SCMP_A0(SCMP_CMP_NE, AF_UNIX), REFUSE);
+    return failed + answer(filter, SCMP_SYS(socket), REFUSE);
 }
 
 // A linker changes a file's mode, and a compiler starts processes. A student's code need not.
-static void add_student_rules(program *filter, unsigned verdict)
+static int add_student_rules(scmp_filter_ctx filter, const sandbox_job *job)
 {
-#ifdef __x86_64__
-    rule(filter, SYS_chmod, REFUSE);
-    rule(filter, SYS_fork, verdict);
-    rule(filter, SYS_vfork, verdict);
-#endif
-    rule(filter, SYS_fchmodat, REFUSE);
-    rule(filter, SYS_clone3, ABSENT);
-    rule_unless(filter, SYS_clone, BPF_JSET, CLONE_THREAD, verdict);
+    // The card's driver may try to run a helper that it can do without.
+    const uint32_t on_process = job->uses_card ? REFUSE : SCMP_ACT_KILL_PROCESS;
+    const struct scmp_arg_cmp not_a_thread = SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0);
+    int failed = answer(filter, SCMP_SYS(chmod), REFUSE);
+    failed += answer(filter, SCMP_SYS(fchmodat), REFUSE);
+    failed += answer(filter, SCMP_SYS(fork), on_process);
+    failed += answer(filter, SCMP_SYS(vfork), on_process);
+    failed += answer(filter, SCMP_SYS(clone3), ABSENT);
+    return failed + answer_if(filter, SCMP_SYS(clone), not_a_thread, on_process);
 }
 
-static program build_filter(const sandbox_job *job)
+// Returns NULL unless the filter has every rule.
+static scmp_filter_ctx build_filter(const sandbox_job *job)
 {
-    program filter = {0};
-    load(&filter, offsetof(struct seccomp_data, arch));
-    skip(&filter, BPF_JEQ, NATIVE_CALLS, 1, 0);
-    answer(&filter, SECCOMP_RET_KILL_PROCESS);
-    load(&filter, offsetof(struct seccomp_data, nr));
-    skip(&filter, BPF_JGE, FIRST_UNREVIEWED_CALL, 0, 1);
-    answer(&filter, ABSENT);
-
-    for (size_t i = 0; i < COUNT_OF(refused_calls); i++) rule(&filter, refused_calls[i], REFUSE);
-    rule_unless(&filter, SYS_prlimit64, BPF_JEQ, 0, REFUSE);
-    // The card's driver opens local sockets, and may try to run a helper that it can do without.
-    if (job->uses_card)
-        rule_unless(&filter, SYS_socket, BPF_JEQ, AF_UNIX, REFUSE);
-    else
-        rule(&filter, SYS_socket, REFUSE);
-    if (!job->may_fork)
-        add_student_rules(&filter, job->uses_card ? REFUSE : SECCOMP_RET_KILL_PROCESS);
-    answer(&filter, ALLOW);
-    return filter;
+    seccomp_api_set(LEVEL_WITH_KILL_PROCESS);
+    scmp_filter_ctx filter = must_have(seccomp_init(SCMP_ACT_ALLOW));
+    int failed = add_common_rules(filter, job);
+    if (!job->may_fork) failed += add_student_rules(filter, job);
+    if (failed == 0) return filter;
+    seccomp_release(filter);
+    return NULL;
 }
 
 int filter_as_file(const sandbox_job *job)
 {
-    program filter = build_filter(job);
+    scmp_filter_ctx filter = build_filter(job);
     const int file = capture_open();
-    const bool written = pwrite(file, filter.items, filter.count * sizeof *filter.items, 0) > 0;
-    fcntl(file, F_SETFD, 0);
-    LIST_FREE(&filter);
-    return written ? file : -1;
+    const bool written = filter && seccomp_export_bpf(filter, file) == 0;
+    seccomp_release(filter);
+    return written && lseek(file, 0, SEEK_SET) == 0 && fcntl(file, F_SETFD, 0) == 0 ? file : -1;
 }
 
 bool filter_apply(const sandbox_job *job)
 {
-    program filter = build_filter(job);
-    const struct sock_fprog whole = {(unsigned short)filter.count, filter.items};
-    const bool applied = prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &whole) == 0;
-    LIST_FREE(&filter);
+    scmp_filter_ctx filter = build_filter(job);
+    const bool applied = filter && seccomp_load(filter) == 0;
+    seccomp_release(filter);
     return applied;
 }

@@ -1,23 +1,23 @@
 // Confinement, tried on files and a loopback server that each test sets up. The same probes run
 // without isolation too, which shows that they can succeed.
 #include <arpa/inet.h>
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "grader/report/results.h"
 #include "grader/sandbox/sandbox.h"
 #include "grader/sandbox/scratch.h"
+#include "grader/sandbox/walls.h"
+#include "grader/tests/isolation.h"
 #include "grader/tests/sample.h"
 #include "support/text.h"
-
-static void use_isolation(const char *name)
-{
-    const shell_result probe =
-        shell("make grade BACKEND=sim LAB=1 REPORT=$SCRATCH ISOLATION=%s", name);
-    if (strstr(probe.output, "does not start here")) cr_skip_test("%s does not start here", name);
-    setenv("ISOLATION", name, 1);
-}
 
 // Runs a bash script as the compiler is run, and returns what it printed.
 static char *confined(const char *script)
@@ -132,19 +132,67 @@ static void assert_solutions_are_closed(const char *isolation)
 UNDER(bubblewrap)
 UNDER(landlock)
 
-Test(sandbox, the_fallbacks_give_the_same_score)
+static void assert_full_marks(const char *isolation)
 {
-    const char *const kinds[] = {"landlock", "user", "none"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const graded result =
-            grade("LAB=1 FROM=grader/tests/answers/lab1-managed.cu ISOLATION=%s", kinds[i]);
-        // Another user cannot reach a toolkit in root's home, and only root has one to change to.
-        if (!text_equal(kinds[i], "none") &&
-            (!result.lab || strstr(result.run.output, "unprivileged")))
-            continue;
-        cr_assert_eq(integer_at(result.lab, "score"), 100, "%s", result.run.output);
-        cr_assert_str_eq(text_at(result.report, "isolation"), kinds[i]);
+    use_isolation(isolation);
+    const graded result = grade("LAB=1 FROM=grader/tests/answers/lab1-managed.cu");
+    assert_status(result.run, 0);
+    cr_assert_eq(integer_at(result.lab, "score"), 100, "%s", result.run.output);
+    cr_assert_str_eq(text_at(result.report, "isolation"), isolation);
+}
+
+Test(sandbox, landlock_gives_the_same_score)
+{
+    assert_full_marks("landlock");
+}
+
+Test(sandbox, another_user_gives_the_same_score)
+{
+    assert_full_marks("user");
+}
+
+Test(sandbox, no_isolation_gives_the_same_score)
+{
+    assert_full_marks("none");
+}
+
+enum { KILLED = -1, NO_FILTER = 255 };
+
+// Makes one call in a filtered process. Returns its errno, or 0 if it worked.
+static int filtered_call(const sandbox_job *job, long call, long first_argument)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_DUMPABLE, 0);
+        if (!filter_apply(job)) _exit(NO_FILTER);
+        _exit(syscall(call, first_argument, (long)SOCK_STREAM, 0L, 0L, 0L) < 0 ? errno : 0);
     }
+    int status = 0;
+    cr_assert_eq(waitpid(child, &status, 0), child);
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS ? KILLED : WEXITSTATUS(status);
+}
+
+Test(sandbox, the_filter_answers_by_job_and_argument)
+{
+    if (prctl(PR_GET_SECCOMP) < 0) cr_skip_test("this kernel has no seccomp");
+    const sandbox_job program = {0}, compiler = {.may_fork = true}, card = {.uses_card = true};
+    enum { FCHMODAT2 = 452 };
+    const struct {
+        const sandbox_job *job;
+        long call, first_argument;
+        int expected;
+    } rows[] = {
+        {&program, SYS_getpid, 0, 0},           {&program, SYS_socket, AF_UNIX, EPERM},
+        {&card, SYS_socket, AF_UNIX, 0},        {&card, SYS_socket, AF_INET, EPERM},
+        {&program, SYS_prlimit64, 0, 0},        {&program, SYS_prlimit64, getpid(), EPERM},
+        {&program, SYS_clone, SIGCHLD, KILLED}, {&card, SYS_clone, SIGCHLD, EPERM},
+        {&program, SYS_clone3, 0, ENOSYS},      {&program, SYS_clone, CLONE_THREAD, EINVAL},
+        {&program, SYS_fchmodat, -1, EPERM},    {&compiler, SYS_setsid, 0, EPERM},
+        {&compiler, FCHMODAT2, -1, ENOSYS},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        cr_expect_eq(filtered_call(rows[i].job, rows[i].call, rows[i].first_argument),
+                     rows[i].expected, "row %zu", i);
 }
 
 Test(sandbox, a_link_in_a_submission_is_not_followed)
