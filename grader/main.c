@@ -28,7 +28,10 @@ static const struct {
     {"slurm-task", command_slurm_task, 0, JUDGING "JOBS"},
     {"pick", command_pick, 1, "LAB"},
 
-    {"stage-docs", command_stage_docs, 2, "LAB EDITION"},
+    {"docs", command_docs, 1, "LAB EDITION"},
+    {"handouts", command_handouts, 1, "LAB EDITION"},
+    {"release", command_release, 0, "LABS"},
+    {"gradescope", command_gradescope, 0, "LAB SEED SHOW_SEED"},
     {"vet", command_vet, 0, JUDGING},
 };
 

@@ -44,15 +44,10 @@ docs-needs: handouts-needs $(call outputs_in,docs/site docs/site/findings)
 ## docs: build the handouts' site in build/docs/html (LAB=3 EDITION=instructor COURSE=)
 ## handouts: build one PDF a lab in build/handouts (the same options)
 docs handouts: | $(READY)
-	$(Q)[[ $$EDITION == student || $$EDITION == instructor ]] || \
-	    { echo "EDITION=$$EDITION is neither student nor instructor." >&2; exit 2; }
-	$(Q)[[ $$EDITION == student || -d solutions ]] || \
-	    { echo "The instructor edition needs solutions/, which this checkout lacks." >&2; exit 2; }
 	$(Q)common/setup/require.sh $@
 	@mkdir -p $(BUILD)
 	$(Q)+$(MAKE_REST) $@-needs
-	$(Q)OUTPUTS=$(EXAMPLES) grader/course/handout/publish.sh $@ $(STAGE_DOCS) \
-	    $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
+	$(Q)OUTPUTS=$(EXAMPLES) $(GRADER) $@ $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
 
 TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \
     $(call outputs_in,docs/site docs/site/findings $(LAB_FOLDERS:%=labs/%))

@@ -1,7 +1,7 @@
 # `make grade`, and the grader's tests and benchmark.
 
 SPECS := $(call objects,$(wildcard labs/*/spec.c))
-GRADER_LIBS := -lcriterion -lnettle -larchive -lcsv
+GRADER_LIBS := -lcriterion -lnettle -larchive -lcsv -lseccomp
 DRIVER := $(call objects,grader/driver/driver.c)
 GRADER_VERSION := $(BUILD)/grader-version.txt
 

@@ -10,7 +10,7 @@ export TO
 release gradescope: export BACKEND := sim
 release gradescope: $(FIND_CARD)
 	$(Q)+$(MAKE_REST) grader
-	$(Q)$(WITH_GRADER) grader/course/release/pack.sh $@
+	$(Q)$(WITH_GRADER) $(GRADER) $@
 
 ## update: take in a later release, and keep your own files (FROM=release.tar.gz)
 update:

@@ -35,8 +35,12 @@ int command_slurm_task(char **arguments);
 /** @brief `pick FILE` copies the lab's file out of one student's folder, for Gradescope. */
 int command_pick(char **arguments);
 
-/** @brief `stage-docs site|print FOLDER` prepares a folder for Doxygen to run in. */
-int command_stage_docs(char **arguments);
+/** @brief `docs FOLDER` and `handouts FOLDER` publish the site and the PDFs there. */
+int command_docs(char **arguments);
+int command_handouts(char **arguments);
+
+int command_release(char **arguments);
+int command_gradescope(char **arguments);
 
 /** @brief Checks that skeletons score 0 and solutions 100, and records the solutions' counts. */
 int command_vet(char **arguments);

@@ -84,6 +84,21 @@ char *command_output(const words *command, const void *input, size_t size)
     return output;
 }
 
+bool command_run(const words *command, const char *folder, int output)
+{
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        if (output >= 0) dup2(output, STDOUT_FILENO);
+        if (output >= 0) dup2(output, STDERR_FILENO);
+        if (chdir(folder) != 0) _exit(EXIT_FAILURE);
+        command_exec(command);
+    }
+    int status = -1;
+    if (child > 0) waitpid(child, &status, 0);
+    return status == 0;
+}
+
 int capture_open(void)
 {
     const int capture = memfd_create("output", MFD_CLOEXEC);

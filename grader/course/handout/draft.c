@@ -56,7 +56,7 @@ void draft_figure(const draft *current, const char *path, const char *caption)
         lines_reject(&current->source, "a figure is a .svg or a .dot file, and %s is not", path);
     if (strchr(caption, '"')) lines_reject(&current->source, "a caption cannot hold a `\"`");
     char *name = stage_flat(current, "figures", path, path);
-    // publish.sh draws a graph. After Doxygen's own \dotfile, a page's \copydoc copies nothing.
+    // publish.c draws a graph. After Doxygen's own \dotfile, a page's \copydoc copies nothing.
     fprintf(current->out, "\\image %s %s%s \"%s\"\n",
             current->edition->for_print ? "latex" : "html", name, is_graph ? ".svg" : "", caption);
     free(name);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "grader/build/lines.h"
+#include "grader/course/release/contents.h"
 #include "support/text.h"
 
 static char *title_of(const char *path)
@@ -24,7 +25,7 @@ static void add_pages(edition *made, const char *pattern, const char *parent)
     if (glob(pattern, 0, NULL, &found) != 0) give_up("%s is missing.", pattern);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i], *name = basename(path);
-        if (edition_page(made, path)) continue;
+        if (edition_page(made, path) || !is_for_students(path)) continue;
         const page added = {text_copy(path), text_format("%.*s", (int)strcspn(name, "."), name),
                             title_of(path), parent ? text_copy(parent) : NULL, NULL};
         LIST_PUSH(&made->pages, added);

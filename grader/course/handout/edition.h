@@ -1,6 +1,6 @@
 /**
  * @file edition.h
- * @brief Which pages go into one site or one PDF. All are found by where they lie.
+ * @brief Which pages go into one site or one PDF. A general page must be in shipped.txt.
  *
  * Doxygen runs in a folder of its own, the stage, and sees only what was put there. Nothing from
  * solutions/ is put on the stage of a student edition.

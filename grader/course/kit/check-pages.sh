@@ -28,7 +28,7 @@ has_hints() {
 
 # shellcheck disable=SC2317
 pages_build() {
-    EDITION=instructor grader/course/handout/publish.sh docs "$1" "$site" >/dev/null
+    EDITION=instructor "$1" docs "$site" >/dev/null
 }
 
 check "the harness finds the solution right" harness_agrees

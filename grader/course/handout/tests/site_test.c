@@ -8,7 +8,7 @@
 static shell_result build_site(const char *settings)
 {
     return shell("OUTPUTS=build/examples EDITION=student COURSE=docs/course.txt %s "
-                 "grader/course/handout/publish.sh docs build/bin/grade \"$SCRATCH\"",
+                 "build/bin/grade docs \"$SCRATCH\"",
                  settings);
 }
 

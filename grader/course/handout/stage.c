@@ -1,0 +1,92 @@
+#include "grader/course/handout/stage.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "grader/course/handout/expand.h"
+#include "grader/course/release/contents.h"
+#include "grader/course/release/references.h"
+#include "grader/options.h"
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+static void write_setting(FILE *out, const char *name, const char *first, const char *second)
+{
+    char *value = text_format("%s%s%s", first, *first && *second ? " · " : "", second);
+    fprintf(out, "%s = \"", name);
+    for (const char *at = value; *at; at++) {
+        // In a Doxyfile, \" is a quote and $(...) is a variable; neither has an escape of its own.
+        fprintf(out, "%s%c", *at == '"' ? "\\" : "", *at);
+        if ((*at == '$' && at[1] == '(') || (*at == '\\' && !at[1])) fputc(' ', out);
+    }
+    fputs("\"\n", out);
+    free(value);
+}
+
+static void stage_input(const edition *made, FILE *doxyfile, const char *path)
+{
+    require_plain_file(path);
+    folder_copy_in(made->stage, path, path);
+    fprintf(doxyfile, "INPUT += %s\n", path);
+}
+
+static void stage_all(const edition *made, FILE *doxyfile)
+{
+    write_setting(doxyfile, "PROJECT_NAME", course_value(&made->details, "course"), "");
+    write_setting(doxyfile, "PROJECT_BRIEF", course_value(&made->details, "term"),
+                  made->for_instructor ? "Instructor edition" : "");
+    stage_input(made, doxyfile, "common/harness/cuda_check.h");
+    LIST_EACH (each, &made->pages) {
+        stage_page(made, each);
+        fprintf(doxyfile, "INPUT += %s\n", each->path);
+        if (!is_handout(each)) continue;
+        char *contract = text_format("labs/%s/lab.h", each->lab->name);
+        stage_input(made, doxyfile, contract);
+        free(contract);
+    }
+}
+
+// The students' edition shows nothing that their copy of the labs would not hold.
+static void require_shipped_material(const edition *made)
+{
+    LIST_EACH (each, &made->pages) {
+        require_plain_file(each->path);
+        words shown = references_of(each->path, false);
+        LIST_EACH (path, &shown) {
+            if (!is_for_students(*path))
+                give_up("%s: error: students get this page, so it cannot use %s, which " SHIPPED_LIST
+                        " does not name", each->path, *path);
+            require_plain_file(*path);
+        }
+        words_free(&shown);
+    }
+}
+
+static void stage_theme(const char *folder)
+{
+    words shared = contents_with(NULL, 0);
+    LIST_EACH (path, &shared) {
+        if (!text_starts_with(*path, "docs/site/theme/")) continue;
+        require_plain_file(*path);
+        folder_copy_in(folder, basename(*path), *path);
+    }
+    words_free(&shared);
+    // Doxygen warns if the folder for pictures is absent.
+    folder_put(folder, "figures/.keep", "", 0);
+}
+
+void stage_edition(const char *folder, bool for_print, const lab *only)
+{
+    edition made = {.stage = folder,
+                    .for_instructor = options()->for_instructor,
+                    .for_print = for_print,
+                    .details = course_read(options()->course)};
+    edition_find_pages(&made, only);
+    if (!made.for_instructor) require_shipped_material(&made);
+    stage_theme(folder);
+    text_stream doxyfile;
+    stage_all(&made, text_open(&doxyfile));
+    folder_put_text(folder, "edition.cfg", &doxyfile);
+    LIST_EACH (each, &made.pages) printf("  %s\n", each->path);
+    fflush(stdout);
+}

@@ -1,0 +1,89 @@
+#include "grader/course/release/bundle.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <string.h>
+#include <time.h>
+
+#include "grader/sandbox/command.h"
+#include "grader/sandbox/scratch.h"
+#include "support/digest.h"
+#include "support/text.h"
+
+void bundle_add_file(bundle *files, const char *name, const char *from)
+{
+    size_t size = 0;
+    char *bytes = file_read(from, SIZE_MAX, &size);
+    if (!bytes) give_up("cannot read %s: %s", from, strerror(errno));
+    // Not by its mode, which a checkout loses on its way through Windows or a zip.
+    const bool is_program = text_starts_with(bytes, "#!");
+    LIST_PUSH(files, (bundled_file){text_copy(name), bytes, size, is_program});
+}
+
+void bundle_add_text(bundle *files, const char *name, char *text)
+{
+    LIST_PUSH(files, (bundled_file){text_copy(name), text, strlen(text), false});
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const bundled_file *)a)->name, ((const bundled_file *)b)->name);
+}
+
+char *bundle_hashes(bundle *files)
+{
+    qsort(files->items, files->count, sizeof *files->items, by_name);
+    text_stream built;
+    FILE *out = text_open(&built);
+    LIST_EACH (file, files) {
+        char *hash = sha256_hex(file->bytes, file->size);
+        fprintf(out, "%s  ./%s\n", hash, file->name);
+        free(hash);
+    }
+    return text_close(&built);
+}
+
+void bundle_move_into(bundle *files, const char *folder)
+{
+    LIST_EACH (file, files) {
+        char *inside = text_format("%s/%s", folder, file->name);
+        free(file->name);
+        file->name = inside;
+    }
+}
+
+static bool write_entry(struct archive *archive, const bundled_file *file)
+{
+    struct archive_entry *entry = must_have(archive_entry_new());
+    archive_entry_set_pathname(entry, file->name);
+    archive_entry_set_mode(entry, AE_IFREG | (file->is_program ? 0755 : 0644));
+    archive_entry_set_size(entry, (la_int64_t)file->size);
+    archive_entry_set_mtime(entry, time(NULL), 0);
+    const bool written = archive_write_header(archive, entry) == ARCHIVE_OK &&
+                         archive_write_data(archive, file->bytes, file->size) >= 0;
+    archive_entry_free(entry);
+    return written;
+}
+
+void bundle_write(bundle *files, const char *path)
+{
+    text_stream packed;
+    struct archive *archive = must_have(archive_write_new());
+    bool written = archive_write_set_format_filter_by_ext(archive, path) == ARCHIVE_OK &&
+                   archive_write_set_bytes_in_last_block(archive, 1) == ARCHIVE_OK &&
+                   archive_write_open_FILE(archive, text_open(&packed)) == ARCHIVE_OK;
+    LIST_EACH (file, files) written = written && write_entry(archive, file);
+    if (!written || archive_write_close(archive) != ARCHIVE_OK)
+        give_up("cannot pack %s: %s", path, archive_error_string(archive));
+    archive_write_free(archive);
+    folder_put_text(".", path, &packed);
+
+    LIST_EACH (file, files) {
+        printf("  %s\n", file->name);
+        free(file->name);
+        free(file->bytes);
+    }
+    printf("Wrote %s, with the %zu files above.\n", path, files->count);
+    LIST_FREE(files);
+}

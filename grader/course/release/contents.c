@@ -1,0 +1,150 @@
+#include "grader/course/release/contents.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "grader/build/lines.h"
+#include "grader/course/release/references.h"
+#include "support/text.h"
+
+static const char *const every_lab_has[] = {"lab.h",      "harness.c",  "spec.c",
+                                            "rubric.txt", "handout.md", "hints.txt"};
+
+typedef struct {
+    words shipped;
+    words kept_back; /**< Patterns. */
+} shipping_list;
+
+static bool matches_any(const words *patterns, const char *path)
+{
+    LIST_EACH (pattern, patterns)
+        if (fnmatch(*pattern, path, FNM_LEADING_DIR) == 0) return true;
+    return false;
+}
+
+static const shipping_list *the_list(void)
+{
+    static shipping_list list;
+    if (list.shipped.count) return &list;
+    line_reader reader = lines_open(SHIPPED_LIST);
+    for (char *line; (line = lines_next(&reader));) {
+        line = trimmed(line);
+        while (text_starts_with(line, "./")) line += strlen("./");
+        if (*line == '!')
+            words_add(&list.kept_back, "%s", line + 1);
+        else if (*line && *line != '#' && matches_any(&list.kept_back, line))
+            lines_reject(&reader, "a `!` line above keeps %s from students", line);
+        else if (*line && *line != '#')
+            words_add(&list.shipped, "%s", line);
+    }
+    lines_close(&reader);
+    return &list;
+}
+
+static void add_once(words *list, const char *path)
+{
+    if (!words_have(list, path)) words_add(list, "%s", path);
+}
+
+// A lab is its usual files, and all that they name in its own folder.
+static void add_lab(words *contents, const lab *which)
+{
+    char *folder = text_format("labs/%s/", which->name);
+    words files = {0};
+    words_add(&files, "%slab%d.cu", folder, which->number);
+    for (size_t i = 0; i < COUNT_OF(every_lab_has); i++)
+        words_add(&files, "%s%s", folder, every_lab_has[i]);
+    LIST_EACH (path, &the_list()->shipped)
+        if (text_starts_with(*path, folder)) add_once(&files, *path);
+    for (size_t i = 0; i < files.count; i++) {
+        words named = references_of(files.items[i], true);
+        LIST_EACH (path, &named)
+            if (text_starts_with(*path, folder)) add_once(&files, *path);
+        words_free(&named);
+    }
+    // `make bench` draws this, and the handout's \ladder shows it.
+    char *chart = text_format("docs/figures/lab%d.svg", which->number);
+    if (access(chart, F_OK) == 0) add_once(&files, chart);
+    LIST_EACH (path, &files) add_once(contents, *path);
+    words_free(&files);
+    free(chart);
+    free(folder);
+}
+
+words contents_with(const lab *const *labs, size_t count)
+{
+    words contents = {0};
+    LIST_EACH (path, &the_list()->shipped)
+        if (!text_starts_with(*path, "labs/")) add_once(&contents, *path);
+    for (size_t i = 0; i < count; i++) add_lab(&contents, labs[i]);
+    return contents;
+}
+
+bool is_for_students(const char *path)
+{
+    static words everything;
+    if (everything.count == 0) {
+        everything = contents_with(NULL, 0);
+        LIST_EACH (each, all_labs()) add_lab(&everything, each);
+    }
+    return words_have(&everything, path);
+}
+
+void require_plain_file(const char *path)
+{
+    char *real = realpath(path, NULL), *root = must_have(realpath(".", NULL));
+    if (!real) give_up("Students need %s, but it cannot be read: %s.", path, strerror(errno));
+    char *expected = text_format("%s/%s", root, path);
+    if (!text_equal(real, expected))
+        give_up("%s leads to %s. Students get no file through a symbolic link or `..`, so put a "
+                "copy there.",
+                path, real);
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        give_up("%s is not a regular file. Name each file on its own line in " SHIPPED_LIST ".",
+                path);
+    free(expected);
+    free(root);
+    free(real);
+}
+
+void require_complete(const words *contents)
+{
+    LIST_EACH (path, contents) {
+        words needed = references_of(*path, false);
+        LIST_EACH (each, &needed)
+            if (!words_have(contents, *each))
+                give_up("%s needs %s, which students would not get. If they may have it, add it "
+                        "to " SHIPPED_LIST ".",
+                        *path, *each);
+        words_free(&needed);
+    }
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+words contents_left_out(const words *contents)
+{
+    words roots = {0}, left_out = {0};
+    words_split(&roots, "common docs grader");
+    LIST_EACH (path, contents)
+        if (fnmatch("labs/*/lab.h", *path, FNM_PATHNAME) == 0)
+            words_add(&roots, "%.*s", (int)(strrchr(*path, '/') - *path), *path);
+    FTS *walk = must_have(fts_open(roots.items, FTS_PHYSICAL | FTS_NOCHDIR, by_name));
+    for (const FTSENT *entry; (entry = fts_read(walk));) {
+        const char *path = entry->fts_path;
+        if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && !words_have(contents, path) &&
+            !matches_any(&the_list()->kept_back, path))
+            words_add(&left_out, "%s", path);
+    }
+    fts_close(walk);
+    words_free(&roots);
+    return left_out;
+}

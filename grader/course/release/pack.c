@@ -1,0 +1,168 @@
+// `make release` and `make gradescope`. Both hold the same students' copy.
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/commands/commands.h"
+#include "grader/course/release/bundle.h"
+#include "grader/course/release/contents.h"
+#include "grader/options.h"
+#include "grader/sandbox/scratch.h"
+#include "grader/scoring/evidence.h"
+#include "grader/scoring/rubric.h"
+#include "support/text.h"
+
+#define HERE "grader/course/release/"
+#define RELEASE_FILE BUILD_FOLDER "/release.tar.gz"
+
+// Vetting also stops a skeleton in which the instructor has tried an answer.
+static void vet_and_add_counts(bundle *files, const lab *which)
+{
+    const char *const not_for_vetting[] = {"SEED", "FROM", "SHOW", "EXERCISES", "CASE"};
+    for (size_t i = 0; i < COUNT_OF(not_for_vetting); i++) option_set(not_for_vetting[i], NULL);
+    option_set("LAB", which->name);
+    char *folder = scratch_create();
+    setenv("RECORD_IN", folder, 1);
+    if (command_vet(NULL) != EXIT_SUCCESS)
+        give_up("Lab %d is not fit to give out. Nothing was packed.", which->number);
+    char *name = text_format(RECORDED_COUNTS "/lab%d.json", which->number);
+    bundle_add_text(files, name, must_have(folder_get(folder, name)));
+    free(name);
+    scratch_destroy(folder);
+}
+
+// The README's example names the first lab that students get.
+static void add_readme(bundle *files, const lab *first)
+{
+    require_plain_file(HERE "students/README.md");
+    char *text = must_have(folder_get(HERE "students", "README.md"));
+    const char *const example = "make lab1", *at = strstr(text, example);
+    bundle_add_text(files, "README.md",
+                    at ? text_format("%.*smake lab%d%s", (int)(at - text), text, first->number,
+                                     at + strlen(example))
+                       : text_copy(text));
+    free(text);
+}
+
+static void add_own_file(bundle *files, const char *name, const char *from)
+{
+    require_plain_file(from);
+    bundle_add_file(files, name, from);
+}
+
+// `RUBRICS=` may give a lab a rubric from outside the checkout.
+static void add_listed_file(bundle *files, const lab_selection *labs, const char *path)
+{
+    char *from = NULL;
+    LIST_EACH (each, labs) {
+        char *usual = text_format("labs/%s/rubric.txt", (*each)->name);
+        if (options()->rubrics && text_equal(path, usual))
+            from = text_format("%s/lab%d.txt", options()->rubrics, (*each)->number);
+        free(usual);
+    }
+    if (from)
+        bundle_add_file(files, path, from);
+    else
+        add_own_file(files, path, path);
+    free(from);
+}
+
+static void name_left_out(const words *contents)
+{
+    words left_out = contents_left_out(contents);
+    LIST_EACH (path, &left_out) {
+        char *shown = text_printable_line(*path);
+        fprintf(stderr, "Left out, since neither a lab nor " SHIPPED_LIST " names it: %s\n", shown);
+        free(shown);
+    }
+    words_free(&left_out);
+}
+
+static void write_students_copy(const lab_selection *labs, bundle *extras, const char *archive)
+{
+    bundle files = {0};
+    words contents = contents_with(labs->items, labs->count);
+    LIST_EACH (path, &contents) add_listed_file(&files, labs, *path);
+    require_complete(&contents);
+    add_readme(&files, labs->items[0]);
+    add_own_file(&files, ".gitattributes", HERE "students/.gitattributes");
+    LIST_EACH (each, labs) vet_and_add_counts(&files, *each);
+    bundle_add_text(&files, ".release", bundle_hashes(&files));
+    bundle_move_into(&files, "cuda-labs");
+    LIST_EACH (file, extras) LIST_PUSH(&files, *file);
+    LIST_FREE(extras);
+    bundle_write(&files, archive);
+    fflush(stdout);
+    name_left_out(&contents);
+    words_free(&contents);
+}
+
+static void require_solutions(void)
+{
+    if (access("solutions", F_OK) != 0)
+        give_up("This is made from the instructor's checkout, which has solutions/.");
+}
+
+// In order, and each once, however `LABS=` was typed.
+static lab_selection labs_to_release(void)
+{
+    lab_selection labs = {0};
+    LIST_EACH (each, all_labs()) {
+        bool wanted = !option_text("LABS");
+        LIST_EACH (named, &options()->labs) wanted = wanted || *named == each;
+        if (wanted) LIST_PUSH(&labs, each);
+    }
+    if (labs.count == 0) give_up("LABS= names no lab. Write it as in LABS=\"1 2 3\".");
+    return labs;
+}
+
+int command_release(UNUSED char **arguments)
+{
+    require_solutions();
+    if (option_text("LAB") && !option_text("LABS"))
+        give_up("A release takes LABS=, as in LABS=\"1 2 3\". With LAB= it would hold every lab.");
+    lab_selection labs = labs_to_release();
+    write_students_copy(&labs, &(bundle){0}, RELEASE_FILE);
+    LIST_FREE(&labs);
+    if (!options()->to) return EXIT_SUCCESS;
+
+    words update = {0};
+    words_split(&update, "bash " HERE "update.sh " RELEASE_FILE);
+    words_add(&update, "%s", options()->to);
+    const bool updated = command_run(&update, ".", -1);
+    words_free(&update);
+    return updated ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static void refuse_card_points(const lab *which)
+{
+    rubric points = rubric_read(which);
+    LIST_EACH (line, &points.lines)
+        if (text_equal(line->check, "gpu-speed"))
+            give_up("Lab %d's rubric has gpu-speed points, and Gradescope has no card to award "
+                    "them.",
+                    which->number);
+    rubric_free(&points);
+}
+
+int command_gradescope(UNUSED char **arguments)
+{
+    require_solutions();
+    const lab *which = options()->lab;
+    if (!which) give_up("Say which lab, as in: make gradescope LAB=3");
+    refuse_card_points(which);
+    const bool has_own_seed = option_text("SEED");
+
+    bundle extras = {0};
+    add_own_file(&extras, "setup.sh", HERE "gradescope/setup.sh");
+    add_own_file(&extras, "run_autograder", HERE "gradescope/run_autograder");
+    bundle_add_text(&extras, "settings",
+                    text_format("LAB=%d\nSEED=%llu\nSHOW_SEED=%s\n", which->number,
+                                (unsigned long long)options()->seed,
+                                options()->shows_seed ? "yes" : "no"));
+    char *archive = text_format(BUILD_FOLDER "/gradescope-lab%d.zip", which->number);
+    write_students_copy(&(lab_selection){.items = &which, .count = 1}, &extras, archive);
+    free(archive);
+    puts(has_own_seed ? "It holds your seed, in `settings`. Do not give it to students."
+                      : "It grades with the seed that students have. SEED= gives it a secret one.");
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,175 @@
+// `make docs` and `make handouts`: runs Doxygen, and for PDFs LaTeX, on a stage that
+// grader/course/handout fills. What was published before is replaced only by a whole new version.
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "grader/commands/commands.h"
+#include "grader/course/handout/stage.h"
+#include "grader/options.h"
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+// Beside the folder that gets the result, so that a rename can move the result there.
+static char *work_folder;
+
+static void remove_work_folder(void)
+{
+    folder_remove(work_folder);
+}
+
+static void begin_work(const char *folder)
+{
+    if (options()->for_instructor && access("solutions", F_OK) != 0)
+        give_up("The instructor edition needs solutions/, which this checkout lacks.");
+    char *draft = draft_name(folder);
+    mkdir(folder, 0777);
+    mkdir(draft, 0700);
+    work_folder = realpath(draft, NULL);
+    if (!work_folder) give_up("cannot make the folder %s: %s", draft, strerror(errno));
+    atexit(remove_work_folder);
+    free(draft);
+}
+
+static words files_like(const char *folder, const char *pattern)
+{
+    // glob() would read a `[` in the folder's own name as part of the pattern.
+    words names = {0};
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (fnmatch(pattern, entries[i]->d_name, 0) == 0)
+            words_add(&names, "%s", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+// Runs a tool, given as words, with more arguments that may hold spaces. Frees those.
+static void run_tool(const char *folder, const char *tool, words arguments)
+{
+    words command = {0};
+    words_split(&command, tool);
+    words_extend(&command, &arguments);
+    const int output = capture_open();
+    const bool ok = command_run(&command, folder, output);
+    // A warning names a page's copy on the stage, which lies at the same path as its source.
+    char *text = capture_read(output, 0, capture_size(output));
+    char *stage = text_format("%s/", folder), *rest = text;
+    for (char *at; (at = strstr(rest, stage)); rest = at + strlen(stage))
+        fwrite(rest, 1, (size_t)(at - rest), stderr);
+    fputs(rest, stderr);
+    if (!ok) give_up("%s failed, so nothing was published.", command.items[0]);
+    free(stage);
+    free(text);
+    close(output);
+    words_free(&command);
+    words_free(&arguments);
+}
+
+// Returns the stage, in which Doxygen has left html/ or latex/.
+static char *run_doxygen(const char *name, bool for_print, const lab *only)
+{
+    char *stage = text_format("%s/%s", work_folder, name);
+    stage_edition(stage, for_print, only);
+    char *figures = text_format("%s/figures", stage);
+    const words graphs = files_like(figures, "*.dot");
+    if (graphs.count) run_tool(figures, "dot -Tsvg -O", graphs);
+    free(figures);
+    run_tool(stage, for_print ? "doxygen print.cfg" : "doxygen site.cfg", (words){0});
+    return stage;
+}
+
+static void publish(const char *stage, const char *made, const char *folder, const char *name)
+{
+    char *from = text_format("%s/%s", stage, made), *to = text_format("%s/%s", folder, name);
+    if (!draft_publish(from, to)) give_up("cannot write %s: %s", to, strerror(errno));
+    free(from);
+    free(to);
+}
+
+int command_docs(char **arguments)
+{
+    begin_work(arguments[0]);
+    char *stage = run_doxygen("site", false, options()->lab);
+    publish(stage, "html", arguments[0], "html");
+    printf("The site has the pages above. Open %s/html/index.html\n", arguments[0]);
+    free(stage);
+    return EXIT_SUCCESS;
+}
+
+static void convert_pictures(const char *latex)
+{
+    words pictures = files_like(latex, "*.svg");
+    LIST_EACH (picture, &pictures) {
+        words files = {0};
+        words_add(&files, "%.*s.pdf", (int)(strlen(*picture) - strlen(".svg")), *picture);
+        words_add(&files, "%s", *picture);
+        run_tool(latex, "rsvg-convert --format pdf --output", files);
+    }
+    words_free(&pictures);
+    run_tool(latex, "sed -i /includegraphics/s/\\.svg}/.pdf}/", files_like(latex, "*.tex"));
+}
+
+static void run_latex(const char *latex, const lab *which)
+{
+    // The contract is copied from the headers' own pages, which a PDF then does without.
+    run_tool(latex, "sed -i /File.Documentation/d;/\\\\input{.*_8h}/d refman.tex", (words){0});
+    convert_pictures(latex);
+    words command = {0};
+    words_split(&command, "pdflatex -interaction=nonstopmode -halt-on-error refman.tex");
+    // The second run has the first one's page count and column widths.
+    for (int run = 0; run < 2; run++) {
+        const int output = capture_open();
+        if (!command_run(&command, latex, output)) {
+            const char *log = capture_read(output, 0, capture_size(output));
+            const char *error = strstr(log, "\n!");
+            give_up("LaTeX cannot typeset lab %d:%.600s", which->number, error ? error : log);
+        }
+        close(output);
+    }
+    words_free(&command);
+}
+
+static void make_pdf(const char *folder, const lab *which)
+{
+    char *stage = run_doxygen(which->name, true, which);
+    char *latex = text_format("%s/latex", stage), *name = text_format("lab%d.pdf", which->number);
+    run_latex(latex, which);
+    publish(latex, "refman.pdf", folder, name);
+    printf("Wrote %s/%s\n", folder, name);
+    free(name);
+    free(latex);
+    free(stage);
+}
+
+// The folder is often handed out whole, so nothing from an earlier build may lie there unseen.
+static void review_earlier_pdfs(const char *folder)
+{
+    words names = files_like(folder, "lab[0-9]*.pdf");
+    LIST_EACH (name, &names) {
+        char *path = text_format("%s/%s", folder, *name);
+        *strrchr(*name, '.') = '\0';
+        const lab *which = lab_find(*name);
+        const bool is_ours = (*name)[strspn(*name + 3, "0123456789") + 3] == '\0';
+        if (!which && is_ours && unlink(path) == 0)
+            printf("Removed %s, since there is no such lab now.\n", path);
+        else if (!which || (options()->lab && which != options()->lab))
+            printf("%s is from an earlier build.\n", path);
+        free(path);
+    }
+    words_free(&names);
+}
+
+int command_handouts(char **arguments)
+{
+    begin_work(arguments[0]);
+    LIST_EACH (each, all_labs())
+        if (!options()->lab || each == options()->lab) make_pdf(arguments[0], each);
+    review_earlier_pdfs(arguments[0]);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,79 @@
+#include "grader/course/release/references.h"
+
+#include <fnmatch.h>
+#include <regex.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+// In each pattern, the second group is the file's name.
+static const struct {
+    const char *files, *pattern;
+    bool is_link;
+} forms[] = {
+    {"*.@(c|h|cu|cuh|hh|hpp|hxx|inc|inl|def)", "^([^#/*\n]*#[ \t]*include[ \t]*)\"([^\"\n]+)\"",
+     false},
+    {"*.md", "^\\\\(snippet|output|reveal)[ \t]+([^[:space:]]+)", false},
+    {"*.md", "(!\\[[^]]*\\])\\(([^()#[:space:]]+)", false},
+    {"*.md", "(\\])\\(([^()#[:space:]]+)", true},
+};
+
+// "labs/01-a/faulty/../lab.h" becomes "labs/01-a/lab.h". realpath() would hide a link on the way.
+static char *without_dots(char *path)
+{
+    words parts = {0};
+    for (const char *part; (part = strsep(&path, "/"));) {
+        if (text_equal(part, "..") && parts.count && !text_equal(LIST_LAST(&parts), ".."))
+            free(parts.items[--parts.count]);
+        else if (*part && !text_equal(part, "."))
+            words_add(&parts, "%s", part);
+    }
+    char *plain = words_join(&parts, "/");
+    words_free(&parts);
+    return plain;
+}
+
+// Looks beside the file that has the name, and then where the compiler's -I flags point.
+static void add_if_found(words *found, const char *from, const char *name)
+{
+    char *beside = text_format("%s/..", from);
+    const char *const folders[] = {beside, "common", "."};
+    bool exists = false;
+    for (size_t i = 0; !exists && i < (text_ends_with(from, ".md") ? 1 : COUNT_OF(folders)); i++) {
+        char *joined = text_format("%s/%s", folders[i], name), *path = without_dots(joined);
+        struct stat info;
+        exists = lstat(path, &info) == 0 && !S_ISDIR(info.st_mode);
+        if (exists) words_add(found, "%s", path);
+        free(joined);
+        free(path);
+    }
+    free(beside);
+}
+
+static void add_matches(words *found, const char *path, const char *pattern)
+{
+    char *text = folder_get(".", path);
+    regex_t form;
+    regcomp(&form, pattern, REG_EXTENDED | REG_NEWLINE);
+    regmatch_t part[3];
+    for (const char *at = text;
+         at && regexec(&form, at, COUNT_OF(part), part, at == text ? 0 : REG_NOTBOL) == 0;
+         at += part[0].rm_eo) {
+        char *name = text_format("%.*s", part[2].rm_eo - part[2].rm_so, at + part[2].rm_so);
+        add_if_found(found, path, name);
+        free(name);
+    }
+    regfree(&form);
+    free(text);
+}
+
+words references_of(const char *path, bool with_links)
+{
+    words found = {0};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if ((with_links || !forms[i].is_link) && fnmatch(forms[i].files, path, FNM_EXTMATCH) == 0)
+            add_matches(&found, path, forms[i].pattern);
+    return found;
+}
