@@ -137,7 +137,7 @@ static void refuse_card_points(const lab *which)
 {
     rubric points = rubric_read(which);
     LIST_EACH (line, &points.lines)
-        if (text_equal(line->check, "gpu-speed"))
+        if (text_equal(line->check, SPEED_CHECK))
             give_up("Lab %d's rubric has gpu-speed points, and Gradescope has no card to award "
                     "them.",
                     which->number);

@@ -1,8 +1,9 @@
 // `make docs`. The PDFs need LaTeX, and have a target of their own: `make test-handouts`.
 #include "grader/build/lab.h"
+#include "grader/course/handout/tests/leaks.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
-#include "testing/shell.h"
+#include "testing/checkout.h"
 
 // As `make docs` does once the examples have run, but into the scratch folder.
 static shell_result build_site(const char *settings)
@@ -14,9 +15,7 @@ static shell_result build_site(const char *settings)
 
 static const char *solution_lines_in_site(void)
 {
-    return shell("find \"$SCRATCH/html\" -type f -not -name '*.png' -exec cat {} + | "
-                 "grader/course/handout/tests/leaks.sh")
-        .output;
+    return solution_lines_in("find \"$SCRATCH/html\" -type f -not -name '*.png' -exec cat {} +");
 }
 
 static void assert_complete(const lab *which)
@@ -53,7 +52,34 @@ Test(site, the_student_edition_is_complete_offline_and_free_of_solutions)
     assert_status(shell("grep -rE '(src|data)=\"http|<link[^>]*\"http|url\\(.?http' "
                         "--include='*.html' --include='*.css' \"$SCRATCH/html\""),
                   1);
+    assert_status(shell("grep -rlF -e \"$PWD\" -e \"$SCRATCH\" \"$SCRATCH/html\""), 1);
     assert_contains(folder_get(scratch_folder(), "html/shared-race.html"), "[shared-race]");
+}
+
+#define BUILD_IN_COPY IN_COPY "LAB=1 OUTPUTS=build/examples build/bin/grade docs build/docs"
+
+Test(site, no_stray_or_stale_file_is_published)
+{
+    copy_checkout();
+    assert_status(shell("cp -a build/examples \"$SCRATCH/my labs/build\" && " IN_COPY
+                        "mkdir -p build/docs/html && echo '# QUOKKA' | tee build/docs/html/old.html "
+                        "docs/site/{notes.md,findings/notes.md,theme/notes.css,key.svg}"),
+                  0);
+    const shell_result run = shell(BUILD_IN_COPY);
+    assert_status(run, 0);
+    assert_contains(run.output, "labs/01-simple-sum/handout.md\n");
+    assert_status(shell(IN_COPY "grep -rli quokka build/docs*"), 1);
+
+    const char *const cases[][2] = {
+        {"echo '![a](key.svg)' >>docs/site/primer.md", "cannot use docs/site/key.svg"},
+        {"ln -sf notes.md docs/site/primer.md", "symbolic link"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const shell_result refused = shell(IN_COPY "%s && " BUILD_IN_COPY, cases[i][0]);
+        assert_status(refused, 2);
+        assert_contains(refused.output, cases[i][1]);
+    }
+    cr_assert_not_null(folder_get(scratch_folder(), "my labs/build/docs/html/lab1.html"));
 }
 
 Test(site, the_instructor_edition_has_the_solutions)

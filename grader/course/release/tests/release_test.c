@@ -1,8 +1,8 @@
 // `make release`, `make update` and `make gradescope`, with the other side's part played here.
-#include <unistd.h>
 
 #include "grader/report/results.h"
 #include "grader/sandbox/scratch.h"
+#include "grader/tests/isolation.h"
 #include "testing/checkout.h"
 
 #define GIT "git -c user.name=test -c user.email=test@example.invalid "
@@ -16,22 +16,39 @@ static void assert_same_grade(const char *student_report, const char *instructor
     cr_assert(json_equal(scored, json_array_get(json_object_get(ours, "labs"), 0)));
 }
 
+// Each has a word that no real file has. Those that make would compile hold only a comment.
+static void plant_stray_files(void)
+{
+    assert_status(
+        shell(IN_COPY "echo '// QUOKKA' | tee ../outside.md docs/{gradebook.csv,notes.md,site/a.cu} "
+                      "grader/{roster.csv,seed.txt,course/release/students/key.md} .github/key.yml "
+                      "common/harness/answer.{h,cu} labs/01-simple-sum/{mine.cu,lab1.cu.bak,"
+                      "{examples,faulty}/mine.cu,figures/key.svg} && "
+                      "ln -s ../../outside.md docs/link.md && ln -s ../solutions docs/linked"),
+        0);
+}
+
 Test(release, a_term_passes_without_touching_a_students_file)
 {
     copy_checkout();
-    assert_status(
-        shell(IN_COPY "cp solutions/01*/lab1.cu labs/01-simple-sum/mine.cu && "
-                      "make release LABS=1 TO=../course && cp build/release.tar.gz ../first.tgz && "
+    plant_stray_files();
+    const shell_result first =
+        shell(IN_COPY "make release LABS=1 TO=../course && cp build/release.tar.gz ../first.tgz && "
                       "cd ../course && git init -q && git add -A && " GIT "commit -qm 1 && "
-                      "git clone -q . ../student && cd .. && tar xzf first.tgz"),
-        0);
+                      "git clone -q . ../student && cd .. && tar xzf first.tgz");
+    assert_status(first, 0);
+    assert_status(shell("cd \"$SCRATCH\" && grep -rl QUOKKA cuda-labs course"), 1);
+    assert_contains(first.output, "names it: docs/gradebook.csv");
+    assert_contains(first.output, shell("tar tzf \"$SCRATCH/first.tgz\" | sed 's/^/  /'").output);
     const char *listing = shell("tar tzf \"$SCRATCH/first.tgz\"").output;
-    const char *const secrets[] = {"solutions", "/tests/", "notes.md", "mine.cu", "02-vector-add"};
+    const char *const secrets[] = {"solutions", "/tests/", "/answers/", "notes.md", "02-vector-add"};
     for (size_t i = 0; i < sizeof secrets / sizeof secrets[0]; i++)
         assert_lacks(listing, secrets[i]);
 
     // The student works, in a clone and in an unpacked copy, and gets the instructor's result.
+    // The programs are linked again there, from the sources that were shipped.
     lend_build("student");
+    assert_status(shell("rm -r \"$SCRATCH\"/student/build/{bin,lib}"), 0);
     assert_status(shell(IN_COPY
                         "for to in student cuda-labs; do cp grader/tests/answers/lab1-plain.cu "
                         "../$to/labs/01*/lab1.cu; done && echo mine >>../cuda-labs/README.md && "
@@ -86,15 +103,16 @@ static json_t *autograde(const char *upload)
 
 Test(release, gradescope_gets_valid_results_whatever_is_uploaded)
 {
-    if (geteuid() != 0) cr_skip_test("Gradescope runs as root, and this test does not");
+    use_isolation("user");
+    unsetenv("ISOLATION");
     copy_checkout();
-    if (shell("setpriv --reuid=65534 test -x \"$NVCC\"").status != 0)
-        cr_skip_test("Gradescope's unprivileged user could not reach this machine's nvcc");
+    plant_stray_files();
     assert_status(
         shell(IN_COPY "sed -i '/safe/s/visible/hidden/' labs/01*/rubric.txt && "
                       "make gradescope LAB=1 SEED=90210 && chmod 755 .. && mkdir ../autograder && "
                       "unzip -q build/gradescope-lab1.zip -d ../autograder/source"),
         0);
+    assert_status(shell("cd \"$SCRATCH/autograder\" && grep -rl QUOKKA ."), 1);
     lend_build("autograder/source/cuda-labs");
     assert_status(
         shell("cd \"$SCRATCH/autograder\" && cp source/run_autograder . && bash source/setup.sh"),
