@@ -33,7 +33,8 @@ _Noreturn void command_exec(const words *command);
 /** @brief Runs a trusted command on @p input. Returns what it printed, or NULL if it failed. */
 char *command_output(const words *command, const void *input, size_t size);
 
-/** @brief Runs a trusted command in @p folder. It prints to @p output, or as we do if that is -1. */
+/** @brief Runs a trusted command in @p folder. It prints to @p output, or as we do if that is -1.
+ */
 bool command_run(const words *command, const char *folder, int output);
 
 /** @brief An unnamed file to collect a process's output in. Writes always go to its end. */

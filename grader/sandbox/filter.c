@@ -17,7 +17,7 @@ enum {
     FIRST_UNREVIEWED_CALL = 451,
     // libseccomp takes one rule for each number. Linux adds about five calls each year.
     UNUSED_CALLS_FROM = 576,
-    // libseccomp's own probe for SCMP_ACT_KILL_PROCESS fails in some containers that do filter.
+    // libseccomp's probe for SCMP_ACT_KILL_PROCESS can fail on a kernel that does filter.
     LEVEL_WITH_KILL_PROCESS = 3,
 };
 
@@ -79,7 +79,7 @@ static int add_student_rules(scmp_filter_ctx filter, const sandbox_job *job)
 // Returns NULL unless the filter has every rule.
 static scmp_filter_ctx build_filter(const sandbox_job *job)
 {
-    seccomp_api_set(LEVEL_WITH_KILL_PROCESS);
+    if (seccomp_api_get() < LEVEL_WITH_KILL_PROCESS) seccomp_api_set(LEVEL_WITH_KILL_PROCESS);
     scmp_filter_ctx filter = must_have(seccomp_init(SCMP_ACT_ALLOW));
     int failed = add_common_rules(filter, job);
     if (!job->may_fork) failed += add_student_rules(filter, job);

@@ -54,8 +54,10 @@ static void require_shipped_material(const edition *made)
         words shown = references_of(each->path, false);
         LIST_EACH (path, &shown) {
             if (!is_for_students(*path))
-                give_up("%s: error: students get this page, so it cannot use %s, which " SHIPPED_LIST
-                        " does not name", each->path, *path);
+                give_up(
+                    "%s: error: students get this page, so it cannot use %s, which " SHIPPED_LIST
+                    " does not name",
+                    each->path, *path);
             require_plain_file(*path);
         }
         words_free(&shown);

@@ -20,11 +20,12 @@ static void assert_same_grade(const char *student_report, const char *instructor
 static void plant_stray_files(void)
 {
     assert_status(
-        shell(IN_COPY "echo '// QUOKKA' | tee ../outside.md docs/{gradebook.csv,notes.md,site/a.cu} "
-                      "grader/{roster.csv,seed.txt,course/release/students/key.md} .github/key.yml "
-                      "common/harness/answer.{h,cu} labs/01-simple-sum/{mine.cu,lab1.cu.bak,"
-                      "{examples,faulty}/mine.cu,figures/key.svg} && "
-                      "ln -s ../../outside.md docs/link.md && ln -s ../solutions docs/linked"),
+        shell(IN_COPY
+              "echo '// QUOKKA' | tee ../outside.md docs/{gradebook.csv,notes.md,site/a.cu} "
+              "grader/{roster.csv,seed.txt,course/release/students/key.md} .github/key.yml "
+              "common/harness/answer.{h,cu} labs/01-simple-sum/{mine.cu,lab1.cu.bak,"
+              "{examples,faulty}/mine.cu,figures/key.svg} && "
+              "ln -s ../../outside.md docs/link.md && ln -s ../solutions docs/linked"),
         0);
 }
 
@@ -41,7 +42,8 @@ Test(release, a_term_passes_without_touching_a_students_file)
     assert_contains(first.output, "names it: docs/gradebook.csv");
     assert_contains(first.output, shell("tar tzf \"$SCRATCH/first.tgz\" | sed 's/^/  /'").output);
     const char *listing = shell("tar tzf \"$SCRATCH/first.tgz\"").output;
-    const char *const secrets[] = {"solutions", "/tests/", "/answers/", "notes.md", "02-vector-add"};
+    const char *const secrets[] = {"solutions", "/tests/", "/answers/", "notes.md",
+                                   "02-vector-add"};
     for (size_t i = 0; i < sizeof secrets / sizeof secrets[0]; i++)
         assert_lacks(listing, secrets[i]);
 
