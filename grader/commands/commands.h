@@ -8,6 +8,8 @@
 #ifndef GRADER_COMMANDS_H
 #define GRADER_COMMANDS_H
 
+#include <stdbool.h>
+
 /** @brief Marks a command whose source a students' copy lacks. There, its function is NULL. */
 #define NOT_SHIPPED __attribute__((weak))
 
@@ -42,7 +44,10 @@ int command_handouts(char **arguments);
 int command_release(char **arguments);
 int command_gradescope(char **arguments);
 
-/** @brief Checks that skeletons score 0 and solutions 100, and records the solutions' counts. */
+/** @brief Checks that skeletons score 0 and solutions 100. */
 int command_vet(char **arguments);
+
+/** @brief As command_vet(), and saves the solutions' counts in a folder unless that is NULL. */
+bool vet_chosen_labs(const char *counts_folder);
 
 #endif

@@ -1,5 +1,4 @@
-// Vets labs before they are given out, for `make check-lab` and `make release`. With RECORD_IN=,
-// it leaves the solutions' counts there, for a checkout that has no solutions.
+// Vets labs before they are given out, for `make check-lab` and `make release`.
 #include "grader/commands/commands.h"
 #include "grader/judge/exercise.h"
 #include "grader/options.h"
@@ -42,14 +41,7 @@ static bool all_checks_are(const judged_file *judged, grade_status wanted)
     return judged->status == BUILD_DONE;
 }
 
-static void record_counts(const lab *which, const judged_file *solved)
-{
-    char *folder = text_format("%s/" RECORDED_COUNTS, setting("RECORD_IN"));
-    counts_save(folder, which, &solved->simulated);
-    free(folder);
-}
-
-static bool vet(const chosen_lab *chosen)
+static bool vet(const chosen_lab *chosen, const char *counts_folder)
 {
     const lab *which = chosen->file.lab;
     if (!suite_covers_contract(which)) return false;
@@ -61,18 +53,23 @@ static bool vet(const chosen_lab *chosen)
     source solution = source_open(which, "solutions");
     judged_file solved = judge_file(&solution, &asked);
     ok &= say(all_checks_are(&solved, STATUS_PASS), which, "the solution scores 100");
-    if (ok && setting("RECORD_IN")) record_counts(which, &solved);
+    if (ok && counts_folder) counts_save(counts_folder, which, &solved.simulated);
     judged_file_free(&blank);
     judged_file_free(&solved);
     source_close(&solution);
     return ok;
 }
 
-int command_vet(UNUSED char **arguments)
+bool vet_chosen_labs(const char *counts_folder)
 {
     chosen_labs labs = labs_choose();
     bool ok = true;
-    LIST_EACH (each, &labs) ok &= vet(each);
+    LIST_EACH (each, &labs) ok &= vet(each, counts_folder);
     labs_close(&labs);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok;
+}
+
+int command_vet(UNUSED char **arguments)
+{
+    return vet_chosen_labs(NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

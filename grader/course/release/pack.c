@@ -5,10 +5,10 @@
 #include "grader/commands/commands.h"
 #include "grader/course/release/bundle.h"
 #include "grader/course/release/contents.h"
+#include "grader/judge/evidence.h"
+#include "grader/judge/rubric.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/scoring/evidence.h"
-#include "grader/scoring/rubric.h"
 #include "support/text.h"
 
 #define HERE "grader/course/release/"
@@ -21,11 +21,10 @@ static void vet_and_add_counts(bundle *files, const lab *which)
     for (size_t i = 0; i < COUNT_OF(not_for_vetting); i++) option_set(not_for_vetting[i], NULL);
     option_set("LAB", which->name);
     char *folder = scratch_create();
-    setenv("RECORD_IN", folder, 1);
-    if (command_vet(NULL) != EXIT_SUCCESS)
+    if (!vet_chosen_labs(folder))
         give_up("Lab %d is not fit to give out. Nothing was packed.", which->number);
     char *name = text_format(RECORDED_COUNTS "/lab%d.json", which->number);
-    bundle_add_text(files, name, must_have(folder_get(folder, name)));
+    bundle_add_text(files, name, must_have(folder_get(folder, basename(name))));
     free(name);
     scratch_destroy(folder);
 }
@@ -55,8 +54,7 @@ static void add_listed_file(bundle *files, const lab_selection *labs, const char
     char *from = NULL;
     LIST_EACH (each, labs) {
         char *usual = text_format("labs/%s/rubric.txt", (*each)->name);
-        if (options()->rubrics && text_equal(path, usual))
-            from = text_format("%s/lab%d.txt", options()->rubrics, (*each)->number);
+        if (options()->rubrics && text_equal(path, usual)) from = rubric_path(*each);
         free(usual);
     }
     if (from)
@@ -137,7 +135,7 @@ static void refuse_card_points(const lab *which)
 {
     rubric points = rubric_read(which);
     LIST_EACH (line, &points.lines)
-        if (text_equal(line->check, SPEED_CHECK))
+        if (line->check == CHECK_SPEED)
             give_up("Lab %d's rubric has gpu-speed points, and Gradescope has no card to award "
                     "them.",
                     which->number);

@@ -1,5 +1,4 @@
 // `make release`, `make update` and `make gradescope`, with the other side's part played here.
-
 #include "grader/report/results.h"
 #include "grader/sandbox/scratch.h"
 #include "grader/tests/isolation.h"
