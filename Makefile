@@ -1,16 +1,16 @@
-# Graded CUDA labs. `make help` lists the commands; their rules are in common/make/.
+# Graded CUDA labs. `make help` lists the commands.
+# make only builds. It leaves the rest to one program, whose source starts at grader/main.c.
 
 .DEFAULT_GOAL := help
 
-include common/make/base.mk      # help, clean
-include common/make/setup.mk     # setup, doctor
-include common/make/warpsim.mk   # warpsim, install
-include common/make/harness.mk   # the host programs that call a lab's functions
-include common/make/labs.mk      # lab1, lab2, ...
-include common/make/grader.mk    # grade, hint, submit, watch
-include common/make/class.mk     # grade-class
-include common/make/docs.mk      # docs, handouts
-include common/make/release.mk   # release, gradescope, update
-include common/make/kit.mk       # new-lab, check-lab
-include common/make/bench.mk     # bench
-include common/make/test.mk      # test, test-gpu, lint
+# `clean` and `update` change the files that make has just listed, so the goals beside them start afresh.
+ifneq ($(and $(filter clean update,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+.PHONY: $(MAKECMDGOALS)
+$(firstword $(MAKECMDGOALS)): ; @for goal in $(MAKECMDGOALS); do MAKELEVEL=0 $(MAKE) --no-print-directory $$goal || exit; done
+$(filter-out $(firstword $(MAKECMDGOALS)),$(MAKECMDGOALS)): ; @:
+else
+include $(addprefix common/make/,base.mk warpsim.mk)
+include $(addprefix grader/make/,harness.mk program.mk commands.mk docs.mk release.mk kit.mk)
+include $(addprefix common/make/,bench.mk test.mk)
+$(call in_order,$(READY) $(filter-out $(BUILD)/%,$(MAKECMDGOALS)))
+endif

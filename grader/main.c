@@ -4,28 +4,33 @@
 // To add a command, declare its function in commands/commands.h, give it a row here, and add a rule
 // to grader/make/commands.mk.
 #include <locale.h>
+#include <string.h>
 
+#include "grader/build/card.h"
 #include "grader/commands/commands.h"
+#include "grader/commands/process.h"
 #include "grader/options.h"
 #include "support/text.h"
 
-#define JUDGING "LAB SEED BACKEND SHOW SHOW_SEED "
+#define JUDGING "LAB SEED SHOW SHOW_SEED "
 
 static const struct {
     const char *name;
     int (*run)(char **arguments);
     int arguments;       // How many words must follow the name.
-    const char *options; // The variables for which a bad value is an error.
+    const char *options; // The variables for which a bad value is an error. BACKEND allows a card.
 } commands[] = {
-    {"lab", command_lab, 1, "BACKEND"},
-    {"confine", command_confine, 1, ""},
-    {"grade", command_grade, 0, JUDGING "MIN_SCORE CASE FOR"},
-    {"hint", command_hint, 0, JUDGING},
-    {"submit", command_submit, 0, JUDGING},
+    {"lab", command_lab, 3, "BACKEND"},
+    {"confine", command_confine, 2, ""},
+    {"grade", command_grade, 0, JUDGING "BACKEND MIN_SCORE CASE FOR"},
+    {"hint", command_hint, 0, JUDGING "BACKEND"},
+    {"submit", command_submit, 0, JUDGING "BACKEND"},
+    {"watch", command_watch, 0, "LAB"},
+    {"editor", command_editor, 0, ""},
     {"try-compiler", command_try_compiler, 0, ""},
 
-    {"grade-class", command_grade_class, 0, JUDGING "JOBS SLURM"},
-    {"slurm-task", command_slurm_task, 0, JUDGING "JOBS"},
+    {"grade-class", command_grade_class, 0, JUDGING "BACKEND JOBS SLURM"},
+    {"slurm-task", command_slurm_task, 0, JUDGING "BACKEND JOBS"},
     {"pick", command_pick, 1, "LAB"},
 
     {"docs", command_docs, 1, "LAB EDITION"},
@@ -42,6 +47,11 @@ int main(int argc, char **argv)
         if (!text_equal(argv[1], commands[i].name) || argc - 2 < commands[i].arguments) continue;
         if (!commands[i].run) give_up("`%s` needs the instructor's checkout.", argv[1]);
         options_read(commands[i].options);
+        use_own_temporary_folder();
+        // A class is timed on a card only when the instructor asks for that.
+        const bool must_be_asked = strstr(commands[i].options, "JOBS");
+        if (strstr(commands[i].options, "BACKEND") && (options()->backend || !must_be_asked))
+            card_look(options()->backend);
         return commands[i].run(argv + 2);
     }
     give_up("This program is run by make; see `make help`.");

@@ -131,7 +131,6 @@ static const struct {
     {"ROSTER", as_text, &values.roster},
     {"COLUMN", as_text, &values.column},
     {"OUT_OF", as_text, &values.out_of},
-    {"GROUPS_CSV", as_text, &values.groups_csv},
     {"JOBS", as_number, &values.jobs},
     {"SLURM", as_number, &values.slurm_tasks},
     {"SLURM_FLAGS", as_text, &values.slurm_flags},

@@ -40,7 +40,7 @@ typedef struct {
     const char *rubrics;
 
     // make grade-class
-    const char *roster, *column, *out_of, *groups_csv, *slurm_flags;
+    const char *roster, *column, *out_of, *slurm_flags;
     uint64_t jobs; /**< JOBS=; one for each core by default. */
     uint64_t slurm_tasks;
 

@@ -1,62 +1,69 @@
-# Flags and rules that every part shares.
-#
-# Every path is relative to the checkout, so a space in the checkout's own path does no harm.
-# The toolkit is located by scripts when a recipe runs, not when make reads this file, so that
-# `make setup lab3` finds what `setup` has just installed.
+# Flags and rules that every part shares. Paths are relative, so the checkout's own may hold a space.
 
-MAKEFLAGS += --no-builtin-rules --no-print-directory
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
-.DELETE_ON_ERROR:
-.SECONDARY:
+# Every core is used, unless the command line or an outer make says otherwise.
+MAKEFLAGS += --no-builtin-rules --no-print-directory \
+    $(shell [[ $${MAKEFLAGS:-} =~ jobserver|-j1 ]] || echo -j$$(nproc))
+override BUILD := build
 
-BUILD := build
+# Only what the user typed is checked: neither the environment, nor what an outer make passes down.
+TYPED := $(foreach name,$(.VARIABLES),$(if $(findstring command,$(origin $(name))),$(name)))
+MISSPELT := $(and $(filter 0,$(MAKELEVEL)),$(strip $(TYPED)),$(shell \
+    awk -v typed='$(subst ',,$(TYPED))' -f common/make/variables.awk common/make/variables.txt))
+$(if $(MISSPELT),$(error $(MISSPELT)))
+
+# The program reads these from the environment. $(value) keeps make from expanding a `$` in one.
+$(foreach name,FROM REPORT RUBRICS ROSTER COLUMN TO COURSE CACHE_FOLDER, \
+    $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+
 # A students' copy has this file. There, no compiler's new warning may stop a build.
 IS_RELEASE := $(wildcard .release)
-ifeq ($(origin CC),default)
-CC := gcc
-endif
+CC := $(if $(filter default,$(origin CC)),gcc,$(CC))
 CFLAGS ?= -O2 -g
 C_STANDARD := -std=c11 -D_GNU_SOURCE -Icommon -I.
 C_WARNINGS := -Wall -Wextra $(if $(IS_RELEASE),,-Werror) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-CUDA_INCLUDE = -isystem "$$(common/make/toolkit.sh include)"
-RUN_NVCC = "$$(common/make/toolkit.sh nvcc)"
-
-# Recipes are quiet unless V=1.
 Q := $(if $(V),,@)
 
-# Anything that is compiled lists `| $(READY)`: under -j it must wait for a `setup` in the same call.
+# A rule writes its file with `$(WRITE) command -o $(OUTPUT)`. The file gets its name only when it is
+# whole, so a kill or a full disk leaves nothing that make would take as up to date.
+WRITE = $(Q)[[ -d $(@D) ]] || mkdir -p $(@D);
+DRAFT = $@.$$$$.draft~
+OUTPUT = $(DRAFT) && mv -f $(DRAFT) $@ || { rm -f $(DRAFT); exit 1; }
+COMPILE_TO_OUTPUT = -MMD -MP -MT $@ -MF $(DRAFT).d -c $< -o $(DRAFT) && mv -f $(DRAFT).d $@.d && : $(OUTPUT)
+
+# $(call in_order,a b c) runs goals one after another, though each one is built in parallel.
+in_order = $(eval earlier :=)$(foreach goal,$(1),$(if $(filter $(goal),$(earlier)),, \
+    $(eval $(goal): | $(lastword $(earlier)))$(eval earlier += $(goal))))
+%: ; $(if $(filter $@,$(MAKECMDGOALS)),$(error There is no `make $@`. `make help` lists the commands),@:)
+
+# The toolkit is found by a recipe, so that `make setup lab3` uses what `setup` has just installed.
+# The stamp changes only when the toolkit does.
+TOOLKIT_STAMP := $(BUILD)/toolkit.txt
 READY := $(filter setup,$(MAKECMDGOALS))
+CUDA_INCLUDE = -isystem "$$(sed -n 's/^include //p' $(TOOLKIT_STAMP))"
+RUN_NVCC = "$$(sed -n 's/^nvcc //p' $(TOOLKIT_STAMP))"
+$(TOOLKIT_STAMP): FORCE | $(READY)
+	$(WRITE) common/make/toolkit.sh record $(BUILD)
 
-# $(call objects,SOURCES) names the objects that the rule below makes from C sources.
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-
-$(BUILD)/obj/%.o: %.c | $(READY)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(C_STANDARD) $(C_WARNINGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c $< -o $@
+$(BUILD)/obj/%.o: %.c common/make/base.mk | $(TOOLKIT_STAMP)
+	$(WRITE) $(CC) $(C_STANDARD) $(C_WARNINGS) $(CFLAGS) $(EXTRA_CFLAGS) $(COMPILE_TO_OUTPUT)
 
 $(BUILD)/lib/%.a:
-	@mkdir -p $(@D)
-	$(Q)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
-
-# Holds nvcc's version and place, and changes only when they do. What nvcc or its headers
-# went into depends on it.
-TOOLKIT_STAMP := $(BUILD)/toolkit.txt
-$(TOOLKIT_STAMP): FORCE | $(READY)
-	@mkdir -p $(@D)
-	$(Q)now=$$(common/make/toolkit.sh describe); \
-	    [[ -f $@ && $$now == "$$(<$@)" ]] || echo "$$now" >$@
+	$(WRITE) rm -f $(DRAFT); $(AR) qcs $(DRAFT) $(filter %.o,$^) && : $(OUTPUT)
 
 SUPPORT_LIB := $(BUILD)/lib/libsupport.a
 $(SUPPORT_LIB): $(call objects,$(wildcard common/support/*.c))
 
 # The compiler does not list a file that EMBED_TEXT() takes in, so x.c also depends on an x.css.
-$(foreach style,$(shell find common grader -name '*.css'), \
-    $(eval $(call objects,$(style:.css=.c)): $(style)))
+$(foreach style,$(shell find common grader -name '*.css'),$(eval $(call objects,$(style:.css=.c)): $(style)))
 
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+# A power cut can leave a file empty even after a rename. None that we build is, so those go.
+-include $(shell find $(addprefix $(BUILD)/,obj lib bin sanitized/obj) -type f -not -name '*.draft~*' \
+    \( -empty -delete -o -name '*.o.d' -print \) 2>/dev/null)
 
-.PHONY: FORCE help clean
+.PHONY: FORCE help setup doctor clean
 HASH := \#
 
 # A `##` line is for everyone, and a `###` line is left out of a students' copy.
@@ -65,6 +72,11 @@ help:
 	@sed -n 's/^##$(if $(IS_RELEASE),,$(HASH)\?) //p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
 	    sed -E 's/^([^: ]+( [^:]+)?): /make \1\t/; t; s/^ */\t/' | expand -t 24
 
+## setup: install what is missing; `make setup test` or `make setup lint` adds what that needs
+setup: ; $(Q)common/setup/setup.sh $(MAKECMDGOALS)
+
+## doctor: name each thing that is missing, and its remedy
+doctor: ; $(Q)+common/setup/doctor.sh $(MAKE) -s try-compiler
+
 ## clean: remove build/; your own files stay
-clean:
-	rm -rf $(BUILD)
+clean: ; rm -rf $(BUILD)

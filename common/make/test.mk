@@ -8,9 +8,8 @@ TEST_SOURCES := $(shell find $(SOURCE_FOLDERS) -regex '.*/tests/[^/]*\.c') \
 TESTS := $(BUILD)/bin/tests
 
 $(TESTS): $(call objects,$(TEST_SOURCES)) $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_LIB)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(filter %.o,$^) $(filter %.a,$(TEST_LINK)) $(WARPSIM_LIBS) $(TEST_LIBS) \
-	    -lcriterion -o $@
+	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(filter %.a,$(TEST_LINK)) $(WARPSIM_LIBS) $(TEST_LIBS) \
+	    -lcriterion -o $(OUTPUT)
 
 .PHONY: test test-gpu lint
 
@@ -22,5 +21,5 @@ test: $(TESTS) $(TEST_NEEDS)
 test-gpu: $(GPU_TESTS)
 
 ### lint: run clang-format, clang-tidy and shellcheck
-lint: | $(READY)
+lint: $(TOOLKIT_STAMP)
 	$(Q)common/make/lint.sh $(C_STANDARD) $(CUDA_INCLUDE)

@@ -11,23 +11,18 @@ sanitized_objects = $(patsubst %.c,$(SANITIZED)/obj/%.o,$(1))
 SANITIZED_LIB := $(call sanitized_objects,$(WARPSIM_SOURCES) $(wildcard common/support/*.c))
 
 $(SANITIZED)/obj/%.o: %.c | $(READY)
-	@mkdir -p $(@D)
-	$(Q)clang $(C_STANDARD) $(WARPSIM_CFLAGS) $(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link \
-	    -MMD -MP -c $< -o $@
+	$(WRITE) clang $(C_STANDARD) $(WARPSIM_CFLAGS) $(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link \
+	    $(COMPILE_TO_OUTPUT)
 
--include $(shell find $(SANITIZED)/obj -name '*.d' 2>/dev/null)
-
+.PRECIOUS: $(SANITIZED)/obj/%.o
 $(SANITIZED)/bin/warpsim: $(call sanitized_objects,$(wildcard common/warpsim/cli/*.c)) $(SANITIZED_LIB)
-	@mkdir -p $(@D)
-	$(Q)clang $(SANITIZER_FLAGS) $^ -ljansson -lm -o $@
+	$(WRITE) clang $(SANITIZER_FLAGS) $^ -ljansson -lm -o $(OUTPUT)
 
 $(SANITIZED)/bin/fuzz-%: $(call sanitized_objects,$(WARPSIM_TESTS)/fuzz/%.c) $(SANITIZED_LIB)
-	@mkdir -p $(@D)
-	$(Q)clang $(SANITIZER_FLAGS) -fsanitize=fuzzer $^ -ljansson -lm -o $@
+	$(WRITE) clang $(SANITIZER_FLAGS) -fsanitize=fuzzer $^ -ljansson -lm -o $(OUTPUT)
 
 $(SANITIZED)/seeds/%.ptx: $(WARPSIM_TESTS)/clean/%.cu $(TOOLKIT_STAMP)
-	@mkdir -p $(@D)
-	$(Q)$(RUN_NVCC) -arch=compute_75 -lineinfo -w -ptx $< -o $@
+	$(WRITE) $(RUN_NVCC) -arch=$(SIM_TARGET) -lineinfo -w -ptx $< -o $(OUTPUT)
 
 TEST_NEEDS += $(WARPSIM) $(FUZZ_SEEDS) $(addprefix $(SANITIZED)/bin/,warpsim $(FUZZERS))
 $(BUILD)/obj/$(WARPSIM_TESTS)/%.o: EXTRA_CFLAGS += -DBUILD_FOLDER='"$(BUILD)"'

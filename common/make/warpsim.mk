@@ -8,8 +8,8 @@ WARPSIM_LIBS := $(WARPSIM_LIB) $(SUPPORT_LIB) -ljansson -lm
 RUNTIME_LIB := $(BUILD)/lib/libwarpsim_runtime.a
 
 # How to compile a .cu file for the simulator, and what to link the object with.
-# nvcc would follow the host compiler's dialect, and a file must build alike on every machine.
-SIM_NVCC_FLAGS := -std=c++17 -arch=compute_75 -lineinfo --no-compress -g
+SIM_TARGET := compute_$(shell sed -n 's/^.define DEFAULT_TARGET //p' common/warpsim/card.h)
+SIM_NVCC_FLAGS := -std=c++17 -arch=$(SIM_TARGET) -lineinfo --no-compress -g
 SIM_LINK_FLAGS := -no-pie $(RUNTIME_LIB) -lstdc++ -lm
 
 $(WARPSIM_LIB): $(call objects,$(WARPSIM_SOURCES))
@@ -31,22 +31,19 @@ $(RUNTIME_OBJECTS): override CFLAGS := -O2 -g0
 $(RUNTIME_OBJECTS): EXTRA_CFLAGS += $(CUDA_INCLUDE)
 
 $(RUNTIME_STUBS): common/warpsim/runtime/unsupported.sh $(TOOLKIT_STAMP)
-	@mkdir -p $(@D)
-	$(Q)$< $(CC) $(CUDA_INCLUDE) | $(CC) -x c -c - -o $@
+	$(WRITE) $< $(CC) $(CUDA_INCLUDE) | $(CC) -x c -c - -o $(OUTPUT)
 
 $(BUILD)/obj/warpsim_runtime.o: $(RUNTIME_OBJECTS) $(RUNTIME_STUBS)
-	$(Q)$(LD) -r $^ -o $@
+	$(WRITE) $(LD) -r $^ -o $(OUTPUT)
 
 $(RUNTIME_LIB): $(BUILD)/obj/warpsim_runtime.o
 
 $(TOOLKIT_CALLS): common/warpsim/runtime/toolkit.c
-	@mkdir -p $(@D)
-	$(Q)cp $< $@
+	$(WRITE) cp $< $(OUTPUT)
 
 $(WARPSIM): $(call objects,$(wildcard common/warpsim/cli/*.c)) $(WARPSIM_LIB) $(SUPPORT_LIB) \
             | $(RUNTIME_LIB) $(TOOLKIT_CALLS)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $(CFLAGS) $(filter %.o,$^) $(WARPSIM_LIBS) -o $@
+	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(WARPSIM_LIBS) -o $(OUTPUT)
 
 .PHONY: warpsim install
 
@@ -55,21 +52,25 @@ warpsim: $(WARPSIM)
 
 PREFIX ?= /usr/local
 
+# The nvcc that `make setup` fetched is copied too, since it would go when the checkout does.
 ## install: install warpsim under PREFIX= (default /usr/local)
 install: export INSTALL_TO := $(DESTDIR)$(PREFIX)
 install: $(WARPSIM)
-	$(Q)common/make/install.sh $(BUILD) "$$INSTALL_TO"
+	$(Q)to=$${INSTALL_TO/#\~/~}; put() { install -D -m $$1 $$3 "$$to/$$2/.draft~"; mv -f "$$to/$$2/"{.draft~,$${3##*/}}; }; \
+	    for file in $(RUNTIME_LIB) $(TOOLKIT_CALLS); do put 644 lib $$file; done; \
+	    for file in docs/{warpsim,findings,simulator-model}.md; do put 644 share/doc/warpsim $$file; done; \
+	    if [[ -d .toolkit ]]; then rm -rf "$$to"/lib/{warpsim-toolkit,.draft~}; cp -a .toolkit "$$to/lib/.draft~"; \
+	        mv "$$to"/lib/{.draft~,warpsim-toolkit}; fi; \
+	    put 755 bin $<; echo "Installed $$to/bin/warpsim"
 
 WARPSIM_BENCH := common/warpsim/bench
 BENCHMARKS += bench-simulator
 
 $(BUILD)/bench/on_warpsim: $(WARPSIM_BENCH)/on_warpsim.cu $(WARPSIM_BENCH)/workload.h $(RUNTIME_LIB)
-	@mkdir -p $(@D)
-	$(Q)$(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $@.o && $(CC) $@.o $(SIM_LINK_FLAGS) -o $@
+	$(WRITE) $(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $@.o && $(CC) $@.o $(SIM_LINK_FLAGS) -o $(OUTPUT)
 
 $(BUILD)/bench/on_oclgrind: $(call objects,$(WARPSIM_BENCH)/on_oclgrind.c)
-	@mkdir -p $(@D)
-	$(Q)$(CC) $^ -lOpenCL -o $@
+	$(WRITE) $(CC) $^ -lOpenCL -o $(OUTPUT)
 
 .PHONY: bench-simulator
 bench-simulator: $(WARPSIM) $(BUILD)/bench/on_warpsim $(BUILD)/bench/on_oclgrind

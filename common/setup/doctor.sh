@@ -39,12 +39,12 @@ check_nvcc() {
         say '' "remedy: set NVCC to another toolkit's nvcc; docs/setup.md says where to get one"
         return 1
     fi
-    say ok "nvcc $(common/make/toolkit.sh describe)"
+    say ok "nvcc $(common/make/toolkit.sh version) $(common/make/toolkit.sh nvcc)"
 }
 
 check_gpu() {
     local found
-    if found=$("$scratch/find_gpu"); then say ok "$found"; else say note "$found"; fi
+    if found=$("$scratch/find_gpu" 2>&1); then say ok "$found"; else say note "$found"; fi
 }
 
 check_sandbox() {
@@ -83,7 +83,7 @@ if check_nvcc; then check_gpu; else status=1; fi
 check_mounts || status=1
 check_sandbox
 ((status != 0)) || check_confined_compiler "$@" || status=1
-for goal in docs handouts grade-class test lint bench; do
+for goal in docs handouts test lint bench; do
     check_goal "$goal" "\`make $goal\`" "make setup $goal (the labs do not need this)" || true
 done
 ((status != 0)) || echo "Ready. Start with: make lab1"

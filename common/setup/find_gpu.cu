@@ -1,33 +1,30 @@
-// Says in one line whether a GPU runs what this toolkit builds. Exits 0 if so.
+// Says in one line whether a GPU works, and exits 0 if so. If there is one that does not, it gives
+// the remedy on stderr. The grader reads the line: see grader/build/card.c.
 
 #include <stdio.h>
 
-static __global__ void nothing(void)
-{
-}
-
-static const char *remedy(cudaError_t status)
-{
-    int driver = 0;
-    cudaDriverGetVersion(&driver);
-    if (driver == 0 || status == cudaErrorNoDevice) return "none is needed";
-    if (driver < CUDART_VERSION) return "update the driver, or set NVCC to an older toolkit's nvcc";
-    return "a card needs compute capability 7.5 or more";
-}
+enum { OLDEST_CARD = CUDART_VERSION >= 13000 ? 75 : 50 };
 
 int main(void)
 {
-    cudaDeviceProp device;
-    cudaError_t status = cudaGetDeviceProperties(&device, 0);
-    if (status == cudaSuccess) {
-        nothing<<<1, 1>>>();
-        status = cudaGetLastError();
+    cudaDeviceProp card;
+    cudaError_t status = cudaGetDeviceProperties(&card, 0);
+    // A card may be listed and yet be busy or broken; this call starts it.
+    if (status == cudaSuccess) status = cudaFree(NULL);
+    if (status == cudaSuccess && card.major * 10 + card.minor >= OLDEST_CARD) {
+        printf("GPU of compute capability %d.%d: %s\n", card.major, card.minor, card.name);
+        return 0;
     }
-    if (status == cudaSuccess) status = cudaDeviceSynchronize();
-    if (status == cudaSuccess)
-        printf("GPU: %s, compute capability %d.%d\n", device.name, device.major, device.minor);
-    else
-        printf("no GPU works (%s), so labs run on the simulator: %s\n", cudaGetErrorName(status),
-               remedy(status));
-    return status != cudaSuccess;
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    const bool is_absent = driver == 0 || status == cudaErrorNoDevice;
+    printf("no GPU works, so labs run on the simulator%s\n", is_absent ? ": none is needed" : "");
+    if (!is_absent)
+        fprintf(stderr, "The GPU cannot be used: %s.%s\n",
+                status == cudaSuccess ? "this nvcc no longer compiles for it"
+                                      : cudaGetErrorString(status),
+                status == cudaSuccess || driver < CUDART_VERSION
+                    ? " Set NVCC to an older toolkit's nvcc, or use a newer card and driver."
+                    : "");
+    return 1;
 }

@@ -28,7 +28,7 @@ missing_for() {
     local goals probe argument package purpose wanted
     wanted=",($(IFS='|' && echo "$*")),"
     while read -r goals probe argument package purpose; do
-        [[ $goals != '#'* && ,$goals, =~ $wanted ]] || continue
+        [[ $goals != '#'* && ,$goals, =~ $wanted && $probe == "${only_probe:-$probe}" ]] || continue
         "has_$probe" "$argument" </dev/null || echo "$package $argument $purpose"
     done <common/setup/needs.txt
 }

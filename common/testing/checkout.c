@@ -5,7 +5,7 @@
 void lend_build(const char *folder)
 {
     assert_status(shell("to=\"$SCRATCH/%s/build\" && mkdir -p \"$to\" && "
-                        "cp -a build/{obj,lib,bin,toolkit.txt} \"$to\" && touch \"$to\" && "
+                        "cp -a build/{obj,lib,bin,*.txt} \"$to\" && touch \"$to\" && "
                         "find \"$to\" -type f -exec touch -r \"$to\" {} +",
                         folder),
                   0);

@@ -2,8 +2,9 @@
  * @file build.h
  * @brief Compiles and links a student's file in the sandbox.
  *
- * Objects and compile errors are kept under build/cache by the hash of all that went into them,
- * so `make lab3` and `make grade` share one run of nvcc.
+ * Objects and compile errors are kept in the cache by the hash of all that went into them, so
+ * `make lab3` and `make grade` share one run of nvcc. A failure that is not the student's is not
+ * kept.
  */
 #ifndef GRADER_BUILD_H
 #define GRADER_BUILD_H
@@ -14,7 +15,8 @@
 typedef enum {
     BUILD_DONE,
     BUILD_FAILED,
-    BUILD_MACHINE_FAILED, /**< Not the student's fault: a correct file would fail here too. */
+    BUILD_MACHINE_FAILED, /**< Not the student's fault: a fault of the machine, or one of our
+                             limits. */
 } build_status;
 
 typedef struct {
@@ -26,6 +28,9 @@ typedef struct {
     char *symbols; /**< What the object defines, for diagnose.h. */
 } build;
 
+/** @brief Adds nvcc and the flags that choose the dialect and the card. @p which may be NULL. */
+void build_add_nvcc(words *command, const lab *which, backend target);
+
 /** @brief The hash of all that goes into an object, apart from the student's file. */
 char *build_recipe(const lab *which, backend target);
 
@@ -36,6 +41,9 @@ build build_compile(const source *file, backend target);
  * @return False, with the status and the message changed, if that fails.
  */
 bool build_link(build *made, const words *inputs, const char *folder);
+
+/** @brief Makes a tool's output the build's message, with the file named as the user names it. */
+void build_set_message(build *made, const char *log);
 
 void build_free(build *made);
 

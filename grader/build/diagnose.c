@@ -44,16 +44,16 @@ static const char *step(const char *at)
     return at;
 }
 
-static char *explain_pasted_character(const source *file)
+static char *explain_pasted_character(const char *path, const char *text)
 {
-    for (const char *at = file->text; *at; at = step(at)) {
+    for (const char *at = text; *at; at = step(at)) {
         for (size_t i = 0; (*at & 0x80) && i < COUNT_OF(lookalikes); i++) {
             if (!text_starts_with(at, lookalikes[i].bytes)) continue;
             int line = 1;
-            for (const char *before = file->text; before < at; before++) line += *before == '\n';
+            for (const char *before = text; before < at; before++) line += *before == '\n';
             return text_format("%s:%d: error: this line has %s, as text pasted from a web page or "
                                "a PDF often does. Replace it, and any others, with %s\n",
-                               file->path, line, lookalikes[i].name, lookalikes[i].instead);
+                               path, line, lookalikes[i].name, lookalikes[i].instead);
         }
     }
     return NULL;
@@ -69,14 +69,20 @@ static const struct {
     {"identifier \"__reduce_",
      "__reduce_*_sync() needs a card of compute capability 8.0. On an older "
      "one, use shuffles or cooperative_groups::reduce()."},
-    {"No such file or directory", "Only this one file is handed in. It can include lab.h, "
-                                  "cuda_check.h and the system's and the toolkit's headers."},
+    {"No such file or directory",
+     "A header of your own must lie beside or below labN.cu, end in .cuh, .h or .hpp, and be "
+     "handed in with it. Capital letters in its name count."},
     {"undefined reference to", "A function is declared and called, but its body is missing."},
 };
 
 char *explain_build_error(const source *file, const char *log)
 {
-    char *cause = explain_pasted_character(file);
+    char *cause = explain_pasted_character(file->path, file->text);
+    LIST_EACH (each, &file->headers) {
+        char *path = path_beside(file->path, each->name);
+        if (!cause) cause = explain_pasted_character(path, each->text);
+        free(path);
+    }
     for (size_t i = 0; !cause && i < COUNT_OF(known_errors); i++)
         if (strstr(log, known_errors[i].sign)) cause = text_format("%s\n", known_errors[i].cause);
     char *message = text_format("%s%s", cause ? cause : "", log);

@@ -10,6 +10,7 @@
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
+#include "warpsim/card.h"
 
 const lab_list *all_labs(void)
 {
@@ -22,7 +23,7 @@ const lab_list *all_labs(void)
         char *contract = folder_get(".", path);
         if (!contract) give_up("cannot read %s: %s", path, strerror(errno));
         LIST_PUSH(&labs, (lab){(int)strtol(name, NULL, 10),
-                               text_format("%.*s", (int)strcspn(name, "/"), name), contract});
+                               text_format("%.*s", (int)strcspn(name, "/"), name), contract, 0});
     }
     globfree(&found);
     return &labs;
@@ -45,6 +46,11 @@ const lab *lab_named(const char *name)
     if (which) return which;
     give_up("There is no lab %s. Those in labs/ go from %d to %d.", name,
             all_labs()->items[0].number, LIST_LAST(all_labs()).number);
+}
+
+int target_for(const lab *which)
+{
+    return which && which->target ? which->target : DEFAULT_TARGET;
 }
 
 words lab_functions(const lab *which)

@@ -7,11 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "grader/build/headers.h"
 #include "grader/build/typed.h"
 #include "support/digest.h"
 #include "support/text.h"
 
-enum { SOURCE_LIMIT = 1 << 20, HASH_DIGITS = 64 };
+enum { HASH_DIGITS = 64 };
 
 char *hash_of_words(const char *text, const words *more)
 {
@@ -29,9 +30,13 @@ bool is_folder(const char *path)
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-// A link in a submission could lead to a solution, or to another student's work. Only the part of
-// the path after `trusted` bytes is the student's.
-static bool goes_through_link(const char *path, size_t trusted)
+char *path_beside(const char *path, const char *name)
+{
+    return text_format("%.*s%s", (int)(basename(path) - path), path, name);
+}
+
+// A link in a submission could lead to a solution, or to another student's work.
+bool goes_through_link(const char *path, size_t trusted)
 {
     char *part = text_copy(path);
     bool linked = false;
@@ -99,6 +104,7 @@ static void read_text(source *file)
     file->hash = sha256_hex(bytes, size);
     const char *fault = NULL;
     file->text = typed_text(bytes, size, &fault);
+    file->is_empty = fault == typed_is_empty;
     if (!file->text) file->problem = text_format("%s %s", file->path, fault);
     free(bytes);
 }
@@ -118,11 +124,32 @@ static char *name_to_record(const char *path)
     return name;
 }
 
+// A folder holds one labN.cu at most. A file of any other name may lie among classmates' files.
+static bool is_only_answer(const source *file)
+{
+    char *usual = text_format("lab%d.cu", file->lab->number);
+    const bool is_usual = text_equal(basename(file->path), usual);
+    free(usual);
+    return is_usual;
+}
+
+char *header_recorded(const char *told, const header *which)
+{
+    char *name = text_copy(which->name);
+    for (char *at = name; *at; at++)
+        if (*at < ' ' || *at > '~' || strchr("\"\\?", *at)) *at = '_';
+    char *recorded = path_beside(told, name);
+    free(name);
+    return recorded;
+}
+
 source source_open(const lab *which, const char *from)
 {
-    source file = {.lab = which};
+    source file = {.lab = which, .needs_own_name = !from};
     find(&file, from);
     if (!file.problem) read_text(&file);
+    if (!file.problem) headers_gather(&file, !from || is_folder(from) || is_only_answer(&file));
+    file.neutral = text_format("/submission/lab%d.cu", which->number);
     file.shown = text_printable(file.path);
     file.recorded = name_to_record(file.path);
     return file;
@@ -133,19 +160,63 @@ void source_close(source *file)
     free(file->path);
     free(file->shown);
     free(file->recorded);
+    free(file->neutral);
+    LIST_EACH (each, &file->headers) {
+        free(each->name);
+        free(each->text);
+    }
+    LIST_FREE(&file->headers);
     free(file->text);
     free(file->hash);
     free(file->problem);
 }
 
+// Adds pairs of words: a name that the compiler may have been told, and the user's for it.
+static void add_spellings(words *pairs, const source *file, const char *told)
+{
+    // Headers come first, since lab3.cu is the start of lab3.cuh.
+    LIST_EACH (each, &file->headers) {
+        LIST_PUSH(pairs, header_recorded(told, each));
+        LIST_PUSH(pairs, path_beside(file->path, each->name));
+    }
+    words_add(pairs, "%s", told);
+    words_add(pairs, "%s", file->path);
+}
+
 char *source_respell(const source *file, const char *text)
 {
+    words pairs = {0};
+    add_spellings(&pairs, file, file->recorded);
+    if (file->neutral) add_spellings(&pairs, file, file->neutral);
     text_stream built;
     FILE *out = text_open(&built);
-    for (const char *at; (at = strstr(text, file->recorded)); text = at + strlen(file->recorded))
-        fprintf(out, "%.*s%s", (int)(at - text), text, file->path);
-    fputs(text, out);
+    while (*text) {
+        size_t i = 0;
+        while (i < pairs.count &&
+               (*text != *pairs.items[i] || !text_starts_with(text, pairs.items[i])))
+            i += 2;
+        fputs(i < pairs.count ? pairs.items[i + 1] : (char[]){*text, '\0'}, out);
+        text += i < pairs.count ? strlen(pairs.items[i]) : 1;
+    }
+    words_free(&pairs);
     return text_close(&built);
+}
+
+char *source_fingerprint(const source *file)
+{
+    words parts = {0};
+    LIST_EACH (each, &file->headers)
+        words_add(&parts, "%s\n%zu %s", each->name, strlen(each->text), each->text);
+    char *hash = hash_of_words(file->hash ? file->hash : "", &parts);
+    words_free(&parts);
+    return hash;
+}
+
+bool source_mentions(const source *file, const char *text)
+{
+    LIST_EACH (each, &file->headers)
+        if (strstr(each->text, text)) return true;
+    return strstr(file->text, text);
 }
 
 bool source_has_todo(const source *file, const char *function)

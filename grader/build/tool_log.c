@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "support/memory.h"
 #include "support/text.h"
 
 // Indented lines quote the student's code, which may say anything.
@@ -40,7 +41,8 @@ bool log_blames_machine(const char *log)
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (is_said(log, strerror(refusals[i]))) return true;
     return mentions_any(log, (const char *[]){"signal 9", "signal 15", "Killed\n", "Killed signal",
-                                              "Terminated\n", "Terminated signal", NULL});
+                                              "Terminated\n", "Terminated signal", "due to signal",
+                                              "internal compiler error", "internal error", NULL});
 }
 
 bool log_has_error_in(const char *log, const char *file)
@@ -55,45 +57,14 @@ bool log_has_error_in(const char *log, const char *file)
 
 bool log_blames_link_input(const char *log)
 {
-    const char *const own_faults[] = {"undefined reference", "multiple definition", "relocation",
-                                      "terminated with signal 2", NULL};
+    const char *const own_faults[] = {"undefined reference", "multiple definition", NULL};
     // A call of the CUDA runtime that our stand-in lacks is our shortcoming.
     const char *const our_faults[] = {"reference to `cuda", "reference to `__cuda", NULL};
-    return mentions_any(log, own_faults) && !mentions_any(log, our_faults);
+    return mentions_any(log, own_faults) && !mentions_any(log, our_faults) &&
+           !log_blames_machine(log);
 }
 
-static bool raise_architecture(words *command, const char *flag)
+bool log_wants_extended_lambdas(const char *log)
 {
-    LIST_EACH (word, command) {
-        if (!text_starts_with(*word, "-arch=") || strcmp(*word, flag) >= 0) continue;
-        free(*word);
-        *word = text_copy(flag);
-        return true;
-    }
-    return false;
-}
-
-// What only newer cards have is fair in an answer. The simulator runs it, or asks for a review.
-static const struct {
-    const char *sign, *flag;
-} architectures[] = {
-    {"identifier \"__reduce_", "-arch=compute_80"},
-    {"requires .target sm_80", "-arch=compute_80"},
-    {"requires .target sm_90", "-arch=compute_90"},
-    {"cluster", "-arch=compute_90"},
-    {"overloaded function \"atomicAdd\"", "-arch=compute_90"},
-};
-
-bool log_add_wanted_flag(const char *log, backend target, words *command)
-{
-    // This allows `[] __device__ () {}`, and nearly doubles nvcc's time.
-    if (is_said(log, "extended-lambda") && !words_have(command, "--extended-lambda")) {
-        words_add(command, "--extended-lambda");
-        return true;
-    }
-    for (size_t i = 0; target == BACKEND_SIM && i < COUNT_OF(architectures); i++)
-        if (is_said(log, architectures[i].sign) &&
-            raise_architecture(command, architectures[i].flag))
-            return true;
-    return false;
+    return is_said(log, "extended-lambda");
 }

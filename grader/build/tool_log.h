@@ -7,7 +7,7 @@
 #ifndef GRADER_TOOL_LOG_H
 #define GRADER_TOOL_LOG_H
 
-#include "grader/build/toolkit.h"
+#include <stdbool.h>
 
 /** @brief What to tell the student if a stage met one of the sandbox's limits; else NULL. */
 char *log_limit_reached(const char *log, unsigned seconds);
@@ -21,7 +21,7 @@ bool log_has_error_in(const char *log, const char *file);
 /** @brief Whether a link failed over what the student's object defines or lacks. */
 bool log_blames_link_input(const char *log);
 
-/** @brief Gives @p command a flag that it lacks and that the errors call for. False if none is. */
-bool log_add_wanted_flag(const char *log, backend target, words *command);
+/** @brief Whether nvcc asks for --extended-lambda. */
+bool log_wants_extended_lambdas(const char *log);
 
 #endif

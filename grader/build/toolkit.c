@@ -4,27 +4,31 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "grader/build/lab.h"
+#include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
 enum { LOG_LIMIT = 1 << 20, WALL_SECONDS_PER_CPU_SECOND = 40 };
 
-// make keeps one line there: the version, a space and nvcc's path.
-static const char *description(void)
+const char *toolkit_fact(const char *key)
 {
-    static char *line;
-    if (!line) line = folder_get(required_setting("BUILD"), "toolkit.txt");
-    if (!line || !strchr(line, ' ')) give_up("nvcc was not found. Run `make doctor`.");
-    line[strcspn(line, "\n")] = '\0';
-    return line;
+    // make keeps a line there for each fact: its key, a space and its value.
+    static words lines;
+    const char *const files[] = {"toolkit.txt", "host-compiler.txt"};
+    for (size_t i = lines.count ? COUNT_OF(files) : 0; i < COUNT_OF(files); i++) {
+        char *text = folder_get(BUILD_FOLDER, files[i]);
+        for (char *rest = text; rest;) words_add(&lines, "%s", strsep(&rest, "\n"));
+        free(text);
+    }
+    LIST_EACH (line, &lines)
+        if (text_starts_with(*line, key) && (*line)[strlen(key)] == ' ')
+            return *line + strlen(key) + 1;
+    give_up("nvcc was not found. Run `make doctor`.");
 }
 
 const char *toolkit_version(void)
 {
-    static char *version;
-    if (!version) version = text_format("%.*s", (int)strcspn(description(), " "), description());
-    return version;
+    return toolkit_fact("version");
 }
 
 static const char *resolved(char **kept, const char *path)
@@ -37,13 +41,19 @@ static const char *resolved(char **kept, const char *path)
 const char *toolkit_nvcc(void)
 {
     static char *path;
-    return resolved(&path, strchr(description(), ' ') + 1);
+    return resolved(&path, toolkit_fact("nvcc"));
 }
 
 const char *toolkit_host_compiler(void)
 {
     static char *path;
-    return resolved(&path, required_setting("HOST_COMPILER"));
+    return resolved(&path, toolkit_fact("host"));
+}
+
+const char *toolkit_library_folder(void)
+{
+    static char *path;
+    return resolved(&path, toolkit_fact("lib"));
 }
 
 static char *folder_above(const char *path)
@@ -90,7 +100,7 @@ sandbox_job toolkit_job(const char *folder, unsigned cpu_seconds)
     char *host = open_installation(&job, toolkit_host_compiler());
     char *cuda = open_installation(&job, toolkit_nvcc());
     words_add(&job.environment, "PATH=%s:/usr/bin:/bin:%s", host, cuda);
-    if (setting("NVCC_CCBIN"))
+    if (option_text("NVCC_CCBIN"))
         words_add(&job.environment, "NVCC_CCBIN=%s", toolkit_host_compiler());
     free(host);
     free(cuda);

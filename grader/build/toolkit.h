@@ -9,10 +9,12 @@
 
 typedef enum { BACKEND_SIM, BACKEND_GPU } backend;
 
+/** @brief What common/make/toolkit.sh found, by the name that it has there, such as "root". */
+const char *toolkit_fact(const char *key);
+
 const char *toolkit_version(void);
 const char *toolkit_nvcc(void);
-
-/** @brief Where the host's compiler is; make passes it as HOST_COMPILER. */
+const char *toolkit_library_folder(void);
 const char *toolkit_host_compiler(void);
 
 /** @brief Where a host compiler outside /usr keeps the C++ library that its programs need. */

@@ -5,6 +5,8 @@
 
 #include "support/text.h"
 
+const char typed_is_empty[] = "is empty. Was it saved?";
+
 // What is wrong with the bytes as a whole, or NULL.
 static const char *unreadable_as(const char *bytes, size_t size)
 {
@@ -38,6 +40,6 @@ char *typed_text(const char *bytes, size_t size, const char **fault)
     char *text = as_clean_text(bytes);
     if (text[strspn(text, " \t\n")]) return text;
     free(text);
-    *fault = "is empty. Was it saved?";
+    *fault = typed_is_empty;
     return NULL;
 }

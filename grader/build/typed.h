@@ -13,4 +13,7 @@
  */
 char *typed_text(const char *bytes, size_t size, const char **fault);
 
+/** @brief The fault of a file that holds only spaces, or nothing. */
+extern const char typed_is_empty[];
+
 #endif

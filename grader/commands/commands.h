@@ -16,15 +16,18 @@
 /** @brief Marks the arguments of a command that takes none. */
 #define UNUSED __attribute__((unused))
 
-/** @brief `lab 3` compiles the student's file, links it with the lab's harness, and runs that. */
+/** @brief `lab 3 SIM GPU` compiles the student's file, links it with the harness, and runs that.
+ * SIM and GPU list the harness's objects for each back end. */
 int command_lab(char **arguments);
 
-/** @brief `confine PROGRAM ARGUMENT...` is how `lab` runs someone else's file. */
+/** @brief `confine sim|gpu PROGRAM ARGUMENT...` is how `lab` runs someone else's file. */
 int command_confine(char **arguments);
 
 int command_grade(char **arguments);
 int command_hint(char **arguments);
 int command_submit(char **arguments);
+int command_watch(char **arguments);
+int command_editor(char **arguments);
 
 /** @brief Builds and runs a small program in the sandbox, for `make doctor`. */
 int command_try_compiler(char **arguments);

@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "grader/build/lab.h"
-#include "grader/build/toolkit.h"
+#include "grader/build/build.h"
 #include "grader/commands/commands.h"
 #include "grader/sandbox/scratch.h"
 
@@ -25,8 +24,7 @@ int command_try_compiler(UNUSED char **arguments)
     char *folder = scratch_create();
     folder_put(folder, "trial.cu", trial, strlen(trial));
     words compile = {0}, run = {0};
-    words_add(&compile, "%s", toolkit_nvcc());
-    words_split(&compile, required_setting("SIM_NVCC_FLAGS"));
+    build_add_nvcc(&compile, NULL, BACKEND_SIM);
     words_add(&compile, "trial.cu");
     words_add(&run, "./a.out");
 

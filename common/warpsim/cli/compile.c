@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "support/text.h"
+#include "warpsim/card.h"
 
 static char *folder, *executable;
 
@@ -86,11 +87,14 @@ const char *compile_program(const char *source, const word_list *flags, const ch
     char *toolkit_calls = text_format("%s/lib/warpsim_toolkit.c", prefix);
     char *runtime = text_format("%s/lib/libwarpsim_runtime.a", prefix);
 
+    char architecture[32];
+    snprintf(architecture, sizeof architecture, "-arch=compute_%d", DEFAULT_TARGET);
+
     word_list command = {0};
     LIST_PUSH(&command, "nvcc");
     if (!has_flag(flags, "-arch", "--gpu-architecture") &&
         !has_flag(flags, "-gencode", "--generate-code"))
-        LIST_PUSH(&command, "-arch=compute_75");
+        LIST_PUSH(&command, architecture);
     if (!has_flag(flags, "-G", "--device-debug")) LIST_PUSH(&command, "-lineinfo");
     LIST_EACH (flag, flags) LIST_PUSH(&command, *flag);
     const char *rest[] = {"--no-compress",

@@ -5,4 +5,4 @@ set -euo pipefail
 unset ISOLATION_FOUND
 export JOBS=${SLURM_CPUS_PER_TASK:-1}
 [[ -d ${TMPDIR:-} && $TMPDIR != */cuda-labs-* ]] || unset TMPDIR
-exec grader/commands/with-backend.sh "$BUILD/bin/find-card" "$BUILD/bin/grade" slurm-task
+exec build/bin/grade slurm-task

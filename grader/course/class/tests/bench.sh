@@ -13,7 +13,7 @@ trap 'rm -rf "$copy"' EXIT
 cp -a Makefile labs solutions common grader docs "$copy"
 cd "$copy"
 make grade LAB=3 FROM=solutions >/dev/null
-make class-needs
+make grader
 
 echo "A class of lab 3 on $(nproc) cores (goal: twice nvcc's time)"
 printf '%8s %8s %8s %6s %14s %10s\n' students 'nvcc s' 'ours s' ratio 'largest MB' 'regrade s'

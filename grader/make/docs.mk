@@ -2,24 +2,21 @@
 
 STAGE_DOCS := $(GRADER)
 EXAMPLES := $(BUILD)/examples
-EDITION ?= student
-override COURSE := $(or $(value COURSE),docs/course.txt)
-export COURSE EDITION
+export EDITION ?= student
+.PRECIOUS: $(EXAMPLES)/%.cu.o
 
 # A page shows what its examples really print. They are compiled apart from being run, so that a
 # change to the simulator costs no run of nvcc.
-$(EXAMPLES)/%.cu.o: %.cu common/harness/cuda_check.h $(TOOLKIT_STAMP)
-	@mkdir -p $(@D)
-	$(Q)$(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $@
+$(EXAMPLES)/%.cu.o: %.cu common/harness/cuda_check.h common/warpsim/card.h $(TOOLKIT_STAMP)
+	$(WRITE) $(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $(OUTPUT)
 
 $(EXAMPLES)/%.cu.txt: %.cu $(EXAMPLES)/%.cu.o grader/course/handout/run-example.sh $(WARPSIM) $(RUNTIME_LIB)
 	$(Q)$(CC) $(@:.txt=.o) $(SIM_LINK_FLAGS) -o $(@:.cu.txt=)
-	$(Q)grader/course/handout/run-example.sh $(WARPSIM) $< $(@:.cu.txt=) >$@
+	$(Q)grader/course/handout/run-example.sh $(WARPSIM) $< $(@:.cu.txt=) >$(OUTPUT)
 
 $(EXAMPLES)/solutions/%/harness.txt: $(HARNESS_TRIALS)/solutions/% $(WARPSIM)
-	@mkdir -p $(@D)
-	$(Q){ echo '$$ make lab$(call lab_number,$*) BACKEND=sim FROM=solutions'; \
-	    $(WARPSIM) --run $< 2>/dev/null || (($$? == 1)); } >$@
+	$(WRITE) { echo '$$ make lab$(call lab_number,$*) BACKEND=sim FROM=solutions'; \
+	    $(WARPSIM) --run $< 2>/dev/null || (($$? == 1)); } >$(OUTPUT)
 
 # $(call outputs_in,FOLDERS) names the output of each example that those folders hold.
 outputs_in = $(patsubst %,$(EXAMPLES)/%.txt, \
@@ -43,10 +40,8 @@ docs-needs: handouts-needs $(call outputs_in,docs/site docs/site/findings)
 
 ## docs: build the handouts' site in build/docs/html (LAB=3 EDITION=instructor COURSE=)
 ## handouts: build one PDF a lab in build/handouts (the same options)
-docs handouts: | $(READY)
+docs handouts: %: %-needs
 	$(Q)common/setup/require.sh $@
-	@mkdir -p $(BUILD)
-	$(Q)+$(MAKE_REST) $@-needs
 	$(Q)OUTPUTS=$(EXAMPLES) $(GRADER) $@ $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
 
 TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \

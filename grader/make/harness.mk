@@ -18,8 +18,7 @@ $(HARNESS_OBJECTS): EXTRA_CFLAGS = $(CUDA_INCLUDE) -g0
 $(HARNESS_OBJECTS): $(TOOLKIT_STAMP)
 
 $(COLD_CACHE): common/harness/cold_cache.cu common/harness/cold_cache.h $(TOOLKIT_STAMP)
-	@mkdir -p $(@D)
-	$(Q)$(RUN_NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Icommon -c $< -o $@
+	$(WRITE) $(RUN_NVCC) -arch=all-major -Wno-deprecated-gpu-targets -Icommon -c $< -o $(OUTPUT)
 
 # For tests: each harness on the simulator, with the skeleton and with the solution. A warning in
 # either is an error here, except that a skeleton does not use its parameters yet.
@@ -29,15 +28,14 @@ STRICT_NVCC_FLAGS := -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror
 # $(call harness_trial,labs,03-atomic-sum,MORE_FLAGS)
 define harness_trial
 TEST_NEEDS += $(HARNESS_TRIALS)/$(1)/$(2)
-$(HARNESS_TRIALS)/$(1)/$(2).o: $(wildcard $(1)/$(2)/lab*.cu) labs/$(2)/lab.h $(TOOLKIT_STAMP)
-	@mkdir -p $$(@D)
-	$(Q)$$(RUN_NVCC) $(SIM_NVCC_FLAGS) $(STRICT_NVCC_FLAGS) $(3) -Ilabs/$(2) -c $$< -o $$@
+$(HARNESS_TRIALS)/$(1)/$(2).o: $(wildcard $(1)/$(2)/lab*.cu) labs/$(2)/lab.h common/warpsim/card.h $(TOOLKIT_STAMP)
+	$$(WRITE) $$(RUN_NVCC) $(SIM_NVCC_FLAGS) $(STRICT_NVCC_FLAGS) $(3) -Ilabs/$(2) -c $$< -o $$(OUTPUT)
 $(HARNESS_TRIALS)/$(1)/$(2): $(HARNESS_TRIALS)/$(1)/$(2).o $(call harness_link,$(2),sim) \
                              $(RUNTIME_LIB) | $(WARPSIM)
-	$(Q)$(CC) $$^ $(SIM_LINK_FLAGS) -o $$@
+	$$(WRITE) $(CC) $$^ $(SIM_LINK_FLAGS) -o $$(OUTPUT)
 endef
 $(foreach lab,$(patsubst solutions/%/,%,$(dir $(wildcard solutions/*/lab*.cu))), \
     $(eval $(call harness_trial,labs,$(lab),-Xcompiler -Wno-unused-parameter)) \
     $(eval $(call harness_trial,solutions,$(lab))))
 
-include common/make/card.mk
+include grader/make/card.mk

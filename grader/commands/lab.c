@@ -2,12 +2,13 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "grader/build/build.h"
+#include "grader/build/card.h"
 #include "grader/build/diagnose.h"
 #include "grader/commands/commands.h"
+#include "grader/commands/process.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -16,14 +17,9 @@
 // The harness's own work is in these, which at full size on a card is some seconds of checking.
 enum { SIM_CPU_SECONDS = 10, GPU_CPU_SECONDS = 180, STATUS_CANNOT_RUN = 2 };
 
-static backend chosen_backend(void)
+static const char *backend_name(void)
 {
-    return text_equal(required_setting("CHOSEN_BACKEND"), "gpu") ? BACKEND_GPU : BACKEND_SIM;
-}
-
-static unsigned cpu_seconds(void)
-{
-    return chosen_backend() == BACKEND_GPU ? GPU_CPU_SECONDS : SIM_CPU_SECONDS;
+    return card_in_use() ? "gpu" : "sim";
 }
 
 static void print_note(char *note)
@@ -42,14 +38,16 @@ static void note_missing_functions(const build *made)
 
 int command_confine(char **arguments)
 {
+    const char *socket = getenv(WARPSIM_SOCKET_VARIABLE);
+    const bool on_card = text_equal(*arguments++, "gpu");
     char *folder = scratch_create();
     sandbox_job job = {.folder = folder,
                        .output = STDOUT_FILENO,
-                       .sockets = {(int)number_setting(WARPSIM_SOCKET_VARIABLE, 0)},
-                       .cpu_seconds = cpu_seconds(),
+                       .sockets = {socket ? (int)strtol(socket, NULL, 10) : 0},
+                       .cpu_seconds = on_card ? GPU_CPU_SECONDS : SIM_CPU_SECONDS,
                        .memory_gigabytes = 16,
                        .may_fork = true, // A harness gives each exercise a process.
-                       .uses_card = chosen_backend() == BACKEND_GPU};
+                       .uses_card = on_card};
     words_add(&job.environment, WARPSIM_SOCKET_VARIABLE "=%d", SANDBOX_FIRST_SOCKET);
     toolkit_add_host_libraries(&job.readable);
     folder_copy_in(folder, "program", *arguments++);
@@ -67,8 +65,8 @@ int command_confine(char **arguments)
 static void add_simulator(words *command, const lab *which, const char *program)
 {
     char *start = text_format("make lab%d BACKEND=sim", which->number);
-    char *rerun = with_settings(start, "N SEED FROM");
-    words_add(command, "%s", required_setting("WARPSIM"));
+    char *rerun = with_options(start, "N SEED FROM");
+    words_add(command, BUILD_FOLDER "/bin/warpsim");
     words_add(command, "--rerun");
     words_add(command, "%s", rerun);
     words_add(command, "--lines-from");
@@ -78,53 +76,53 @@ static void add_simulator(words *command, const lab *which, const char *program)
     free(rerun);
 }
 
-static int run_harness(const char *self, const lab *which, const char *program)
+static int run_harness(const lab *which, const char *program)
 {
     words command = {0};
-    if (chosen_backend() == BACKEND_SIM) add_simulator(&command, which, program);
-    if (setting("FROM") && !text_equal(setting("FROM"), "solutions")) {
-        words_add(&command, "%s", self);
+    if (!card_in_use()) add_simulator(&command, which, program);
+    if (options()->from && !text_equal(options()->from, "solutions")) {
+        words_add(&command, "%s", program_invocation_name);
         words_add(&command, "confine");
+        words_add(&command, "%s", backend_name());
     } else {
+        const unsigned seconds = card_in_use() ? GPU_CPU_SECONDS : SIM_CPU_SECONDS;
         words_add(&command, "prlimit");
-        words_add(&command, "--cpu=%u:%u", cpu_seconds(), cpu_seconds() + 1);
+        words_add(&command, "--cpu=%u:%u", seconds, seconds + 1);
     }
     words_add(&command, "%s", program);
-    const char *const options[][2] = {{"N", "--n"}, {"SEED", "--seed"}};
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (!setting(options[i][0])) continue;
-        words_add(&command, "%s", options[i][1]);
-        words_add(&command, "%s", setting(options[i][0]));
+    // The harness knows its own limits on these, so it gets them as they were typed.
+    const char *const flags[][2] = {{"N", "--n"}, {"SEED", "--seed"}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (!option_text(flags[i][0])) continue;
+        words_add(&command, "%s", flags[i][1]);
+        words_add(&command, "%s", option_text(flags[i][0]));
     }
-
-    const pid_t child = fork();
-    if (child == 0) command_exec(&command);
+    const int status = run_to_end(&command);
     words_free(&command);
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0) return STATUS_CANNOT_RUN;
     // A wrong answer is no failure of this command: `&& make grade` should follow.
-    return WIFEXITED(status) && WEXITSTATUS(status) == STATUS_CANNOT_RUN ? STATUS_CANNOT_RUN : 0;
+    return status == STATUS_CANNOT_RUN ? STATUS_CANNOT_RUN : EXIT_SUCCESS;
 }
 
 // Leaves a copy where a debugger or a profiler can find it.
 static void keep_program(const lab *which, const char *program)
 {
-    char *name = text_format("bin/lab%d-%s", which->number, required_setting("CHOSEN_BACKEND"));
-    folder_copy_in(required_setting("BUILD"), name, program);
+    char *name = text_format("bin/lab%d-%s", which->number, backend_name());
+    folder_copy_in(BUILD_FOLDER, name, program);
     free(name);
 }
 
 int command_lab(char **arguments)
 {
     const lab *which = lab_named(arguments[0]);
-    source file = source_open(which, setting("FROM"));
+    source file = source_open(which, options()->from);
+    file.needs_own_name = true;
     lab_mark_built(which);
-    build made = build_compile(&file, chosen_backend());
+    build made = build_compile(&file, card_in_use() ? BACKEND_GPU : BACKEND_SIM);
     char *folder = scratch_create(), *program = text_format("%s/program", folder);
     words inputs = {0};
     if (made.status == BUILD_DONE) {
-        words_split(&inputs,
-                    required_setting(made.target == BACKEND_SIM ? "SIM_HARNESS" : "GPU_HARNESS"));
+        words_split(&inputs, arguments[made.target == BACKEND_SIM ? 1 : 2]);
+        words_add(&inputs, BUILD_FOLDER "/obj/grader/driver/missing.o");
         print_note(explain_leftover_main(&file, made.symbols));
         note_missing_functions(&made);
         build_link(&made, &inputs, folder);
@@ -134,7 +132,7 @@ int command_lab(char **arguments)
     int status = EXIT_FAILURE;
     if (made.status == BUILD_DONE) {
         keep_program(which, program);
-        status = run_harness(program_invocation_name, which, program);
+        status = run_harness(which, program);
     }
     words_free(&inputs);
     free(program);

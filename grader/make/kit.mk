@@ -7,11 +7,9 @@ new-lab: | $(READY)
 	$(Q)grader/course/kit/new-lab.sh
 
 ### check-lab: check a lab's skeleton, solution, harness and handout (LAB=12)
-check-lab: export BACKEND := sim
-check-lab: $(FIND_CARD)
+check-lab: $(GRADER_VERSION)
 	$(Q)[[ -n $${LAB:-} ]] || { echo "Say which lab, as in: make check-lab LAB=3" >&2; exit 2; }
 	$(Q)common/setup/require.sh $@
-	$(Q)+$(MAKE_REST) grader
-	$(Q)$(WITH_GRADER) $(GRADER) vet
-	$(Q)+$(MAKE_REST) docs-needs EDITION=instructor
+	$(Q)$(GRADER) vet
+	$(Q)+$(MAKE) docs-needs EDITION=instructor
 	$(Q)OUTPUTS=$(EXAMPLES) grader/course/kit/check-pages.sh $(STAGE_DOCS) $(DOCS_LABS)

@@ -9,33 +9,29 @@ $(BENCH_OBJECTS): EXTRA_CFLAGS = $(CUDA_INCLUDE)
 $(BENCH_OBJECTS): $(TOOLKIT_STAMP)
 
 $(CARD)/find_gpu: common/setup/find_gpu.cu $(TOOLKIT_STAMP)
-	@mkdir -p $(@D)
-	$(Q)$(RUN_NVCC) -arch=compute_75 $< -o $@
+	$(WRITE) $(RUN_NVCC) -Wno-deprecated-gpu-targets $< -o $(OUTPUT)
 
 # $(call card_rules,03-atomic-sum) links that lab's solution with its harness and its benchmark.
 define card_rules
 $(CARD)/$(1)/solution.o: $(wildcard solutions/$(1)/lab*.cu) labs/$(1)/lab.h $(TOOLKIT_STAMP)
-	@mkdir -p $$(@D)
-	$(Q)$$(CARD_NVCC) -Ilabs/$(1) -c $$< -o $$@
+	$$(WRITE) $$(CARD_NVCC) -Ilabs/$(1) -c $$< -o $$(OUTPUT)
 
 $(CARD)/$(1)/bench.o: solutions/$(1)/peer.cu $(wildcard common/bench/*h) $(TOOLKIT_STAMP)
-	@mkdir -p $$(@D)
-	$(Q)$$(CARD_NVCC) -std=c++20 --extended-lambda -Icommon -Ilabs/$(1) -c $$< -o $$@
+	$$(WRITE) $$(CARD_NVCC) -std=c++20 --extended-lambda -Icommon -Ilabs/$(1) -c $$< -o $$(OUTPUT)
 
 $(CARD)/$(1)/harness: $(CARD)/$(1)/solution.o $(call harness_link,$(1),gpu)
-	$(Q)$$(CARD_NVCC) $$^ -o $$@
+	$$(WRITE) $$(CARD_NVCC) $$^ -o $$(OUTPUT)
 
 $(CARD)/$(1)/bench: $(CARD)/$(1)/solution.o $(CARD)/$(1)/bench.o $(BENCH_OBJECTS) \
                     $(HARNESS_LIB_gpu) $(SUPPORT_LIB)
-	$(Q)$$(CARD_NVCC) $$^ $$(call cublas_if_used,$(1)) -o $$@
+	$$(WRITE) $$(CARD_NVCC) $$^ $$(call cublas_if_used,$(1)) -o $$(OUTPUT)
 endef
 $(foreach lab,$(CARD_LABS),$(eval $(call card_rules,$(lab))))
 
 # A solution's own test programs, which include it. They exit 0 if all is well.
 CARD_PROGRAMS := $(patsubst solutions/%.cu,$(CARD)/%,$(wildcard solutions/[0-9]*/tests/*.cu))
 $(CARD_PROGRAMS): $(CARD)/%: solutions/%.cu $(wildcard solutions/*/lab*.cu) $(TOOLKIT_STAMP)
-	@mkdir -p $(@D)
-	$(Q)$(CARD_NVCC) -Icommon -Ilabs/$(firstword $(subst /, ,$*)) $< -o $@
+	$(WRITE) $(CARD_NVCC) -Icommon -Ilabs/$(firstword $(subst /, ,$*)) $< -o $(OUTPUT)
 
 # These are expanded only in a recipe. The toolkit that `make setup` installs has no cuBLAS.
 cublas_if_used = $(if $(shell grep -l library_cublas solutions/$(1)/peer.cu),\

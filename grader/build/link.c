@@ -1,0 +1,82 @@
+#include <string.h>
+
+#include "grader/build/build.h"
+#include "grader/build/diagnose.h"
+#include "grader/build/tool_log.h"
+#include "grader/options.h"
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+enum { LINK_SECONDS = 15 };
+
+// The linker cannot see the checkout, so each of our objects and archives is copied in for it.
+static void add_link_inputs(words *command, const words *inputs, const char *folder)
+{
+    LIST_EACH (input, inputs) {
+        if (!text_ends_with(*input, ".o") && !text_ends_with(*input, ".a")) {
+            words_add(command, "%s", *input);
+            continue;
+        }
+        words_add(command, "%zu-%s", command->count, basename(*input));
+        folder_copy_in(folder, LIST_LAST(command), *input);
+    }
+}
+
+// What the file lacks, or may not call, then costs only the exercises that reach it.
+static void add_stand_ins(words *inputs, const build *made)
+{
+    words functions = lab_functions(made->file->lab), blas = cublas_calls(made->symbols);
+    LIST_EACH (name, &functions)
+        if (!defines_function(made->symbols, *name))
+            words_add(inputs, "-Wl,--defsym=%s=function_is_missing", *name);
+    LIST_EACH (name, &blas) words_add(inputs, "-Wl,--defsym=%s=cublas_is_refused", *name);
+    words_free(&functions);
+    words_free(&blas);
+}
+
+static void add_library_paths(words *command)
+{
+    words folders = {0};
+    toolkit_add_host_libraries(&folders);
+    LIST_EACH (folder, &folders) words_add(command, "-Wl,-rpath,%s", *folder);
+    words_free(&folders);
+}
+
+static void add_runtime(words *inputs, backend target)
+{
+    if (target == BACKEND_GPU) words_add(inputs, "-L%s", toolkit_library_folder());
+    words_split(inputs, target == BACKEND_GPU ? "-lcudart_static -ldl -lpthread -lrt"
+                                              : "-no-pie " BUILD_FOLDER
+                                                "/lib/libwarpsim_runtime.a");
+    words_split(inputs, "-lstdc++ -lm");
+}
+
+bool build_link(build *made, const words *inputs, const char *folder)
+{
+    words all = {0}, command = {0};
+    words_add(&all, "%s/lab.o", made->cache);
+    words_extend(&all, inputs);
+    add_stand_ins(&all, made);
+    add_runtime(&all, made->target);
+    char *workshop = scratch_create(), *log = NULL;
+    words_split(&command, "gcc -fno-use-linker-plugin -o program");
+    add_library_paths(&command);
+    add_link_inputs(&command, &all, workshop);
+
+    sandbox_job job = toolkit_job(workshop, LINK_SECONDS);
+    const bool linked = succeeded(toolkit_run(&job, &command, &log));
+    if (linked) {
+        char *program = text_format("%s/program", workshop);
+        folder_copy_in(folder, "program", program);
+        free(program);
+    } else {
+        made->status = log_blames_link_input(log) ? BUILD_FAILED : BUILD_MACHINE_FAILED;
+        build_set_message(made, log);
+    }
+    toolkit_done(&job);
+    scratch_destroy(workshop);
+    words_free(&all);
+    words_free(&command);
+    free(log);
+    return linked;
+}

@@ -1,0 +1,44 @@
+# Builds the program behind the commands, and what it links a student's file with.
+
+GRADER := $(BUILD)/bin/grade
+GRADER_LIBS := -lcriterion -lnettle -larchive -lcsv -lseccomp
+GRADER_VERSION := $(BUILD)/grader-version.txt
+DRIVER := $(call objects,$(wildcard grader/driver/*.c))
+SPECS := $(call objects,$(wildcard labs/*/spec.c))
+
+# All of the program but its main(). The tests link these too.
+GRADER_OBJECTS := $(call objects,common/harness/rounding.c $(filter-out grader/main.c grader/driver/% \
+    %/harness.c %/spec.c,$(shell find grader -name tests -prune -o -name template -prune -o -name '*.c' -print)))
+SUBMISSION_LIB := $(BUILD)/lib/libsubmission.a
+$(SUBMISSION_LIB): $(GRADER_OBJECTS)
+
+# With no line information, a finding names the student's line and never the driver's.
+$(DRIVER): EXTRA_CFLAGS = $(CUDA_INCLUDE) -g0
+$(DRIVER): $(TOOLKIT_STAMP)
+$(BUILD)/obj/grader/judge/%.o: EXTRA_CFLAGS = $(CUDA_INCLUDE)
+
+# Only the judge does enough arithmetic to repay the optimiser's time in a first build.
+$(filter-out $(BUILD)/obj/grader/judge/% $(BUILD)/obj/common/%,$(GRADER_OBJECTS)): CFLAGS += -O0
+
+# A release may need a library that the last one did not.
+$(GRADER_OBJECTS) $(SPECS) $(DRIVER): | $(BUILD)/packages.txt
+$(BUILD)/packages.txt: common/setup/needs.txt | $(READY)
+	$(WRITE) common/setup/require.sh labs header; cp $< $(OUTPUT)
+
+$(GRADER): $(call objects,grader/main.c) $(SPECS) $(GRADER_OBJECTS) $(WARPSIM_LIB) $(SUPPORT_LIB)
+	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(WARPSIM_LIBS) $(GRADER_LIBS) -o $(OUTPUT)
+
+# Verdicts and build errors are cached under this, so a change to the grader judges everything again.
+$(GRADER_VERSION): $(GRADER) $(DRIVER) $(RUNTIME_LIB)
+	$(WRITE) cat $^ | sha256sum | cut -c 1-16 >$(OUTPUT)
+
+# What only a card uses takes seconds to build, so a machine with no sign of a driver does without.
+MAY_USE_CARD := $(if $(filter sim,$(BACKEND)),,$(filter gpu,$(BACKEND))$(wildcard \
+    /dev/nvidiactl /dev/dxg /usr/lib*/libcuda.so.1 /usr/lib/*/libcuda.so.1))
+GRADER_NEEDS := $(GRADER_VERSION) $(if $(MAY_USE_CARD),$(BUILD)/card/find_gpu)
+export DRIVER_LINK := $(DRIVER) -rdynamic -ldl
+export BUILD
+
+TEST_NEEDS += $(GRADER_NEEDS) $(WARPSIM)
+TEST_LINK += $(SPECS) $(SUBMISSION_LIB)
+TEST_LIBS += $(GRADER_LIBS)
