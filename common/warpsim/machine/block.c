@@ -20,6 +20,7 @@ static void create_warp(block *b, uint32_t number)
     w->number = number;
     w->present = ALL_LANES >> (WARP_SIZE - threads);
     w->local.kind = REGION_LOCAL;
+    w->local.notes = new_notes(l->machine);
     stack_reserve(w, code->frame_bytes);
     preset_warp(w);
 }
@@ -29,6 +30,7 @@ block *block_create(launch *l)
     block *b = NEW(block);
     b->launch = l;
     b->shared.kind = REGION_SHARED;
+    b->shared.notes = new_notes(l->machine);
     b->shared.size = l->code->dynamic_shared_offset + l->dynamic_shared_bytes;
     b->shared.bytes = allocate(b->shared.size, 1);
     b->warps = NEW_ARRAY(warp, l->block_warps);
@@ -41,12 +43,14 @@ void block_destroy(block *b)
     const machine *m = b->launch->machine;
     for (warp *w = b->warps; w < b->warps + b->launch->block_warps; w++) {
         NOTIFY(m, region_ending, &w->local);
+        free(w->local.notes);
         free(w->local.bytes);
         free(w->rows[1]);
         free(w->tags);
         LIST_FREE(&w->calls);
     }
     NOTIFY(m, region_ending, &b->shared);
+    free(b->shared.notes);
     free(b->shared.bytes);
     free(b->warps);
     free(b);

@@ -19,8 +19,13 @@ typedef struct {
 
 unsigned machine_attach(machine *m, observer watcher)
 {
-    m->observers[m->observer_count] = watcher;
-    return m->observer_count++;
+    const unsigned number = m->observers.count;
+    LIST_PUSH(&m->observers, watcher);
+    LIST_EACH (r, &m->memory.regions) {
+        (*r)->notes = must_have(reallocarray((*r)->notes, number + 1, sizeof(void *)));
+        (*r)->notes[number] = NULL;
+    }
+    return number;
 }
 
 unsigned blocks_per_multiprocessor(uint64_t threads, uint64_t shared_bytes)
@@ -28,8 +33,8 @@ unsigned blocks_per_multiprocessor(uint64_t threads, uint64_t shared_bytes)
     if (threads == 0 || threads > MAX_THREADS_PER_BLOCK || shared_bytes > MAX_SHARED_PER_BLOCK)
         return 0;
     const unsigned by_threads = MAX_THREADS_PER_MULTIPROCESSOR / ROUND_UP(threads, WARP_SIZE);
-    const unsigned by_shared =
-        SHARED_PER_MULTIPROCESSOR / ROUND_UP(shared_bytes + SHARED_RESERVED_PER_BLOCK, 128);
+    const unsigned by_shared = SHARED_PER_MULTIPROCESSOR /
+                               ROUND_UP(shared_bytes + SHARED_RESERVED_PER_BLOCK, SHARED_GRAIN);
     return MIN(MIN(by_threads, by_shared), MAX_BLOCKS_PER_MULTIPROCESSOR);
 }
 
@@ -94,6 +99,7 @@ void machine_run(machine *m, launch *l)
     l->block_threads = l->block.x * l->block.y * l->block.z;
     l->block_warps = ROUND_UP(l->block_threads, WARP_SIZE) / WARP_SIZE;
     l->block_count = (uint64_t)l->grid.x * l->grid.y * l->grid.z;
+    l->parameters.notes = new_notes(m);
     preset_launch(l);
     NOTIFY(m, launch_starting, l);
 
@@ -113,6 +119,7 @@ void machine_run(machine *m, launch *l)
     if (s.spare) block_destroy(s.spare);
     LIST_FREE(&s.resident);
     NOTIFY(m, region_ending, &l->parameters);
+    free(l->parameters.notes);
     free(l->common_rows);
     free(l->first_tags);
     m->clock += l->instructions;
@@ -121,5 +128,6 @@ void machine_run(machine *m, launch *l)
 void machine_free(machine *m)
 {
     address_space_free(m);
+    LIST_FREE(&m->observers);
     LIST_FREE(&m->output);
 }

@@ -15,15 +15,15 @@
 /** @brief All zero but for the memory's capacities is a new machine. */
 typedef struct machine {
     address_space memory;
-    observer observers[MAX_OBSERVERS];
-    unsigned observer_count;
+    LIST(observer) observers;
     LIST(char) output; /**< What kernels printed, until someone takes it. */
     uint64_t clock;    /**< Warp instructions run by earlier launches. */
     void (*on_progress)(void *context, const char *kernel, uint64_t blocks_done, uint64_t blocks);
     void *progress_context;
 } machine;
 
-/** @return Which of a region's `notes` is this observer's. */
+/** @pre No launch is running.
+ * @return Which of a region's `notes` is this observer's. */
 unsigned machine_attach(machine *m, observer watcher);
 
 /** @brief Picks vector code for a program's instructions. Call it once, before a launch. */
@@ -38,9 +38,15 @@ void machine_free(machine *m);
 /** @brief How many blocks of this shape one multiprocessor holds at once. */
 unsigned blocks_per_multiprocessor(uint64_t threads, uint64_t shared_bytes);
 
-#define NOTIFY(m, hook, ...)                                                                \
-    for (const observer *watcher_ = (m)->observers, *end_ = watcher_ + (m)->observer_count; \
-         watcher_ < end_; watcher_++)                                                       \
+/** @brief An empty note for each observer, for a new region. */
+static inline void **new_notes(const machine *m)
+{
+    return NEW_ARRAY(void *, m->observers.count);
+}
+
+#define NOTIFY(m, hook, ...)                                                                       \
+    for (const observer *watcher_ = (m)->observers.items, *end_ = watcher_ + (m)->observers.count; \
+         watcher_ < end_; watcher_++)                                                              \
         if (watcher_->hook) watcher_->hook(watcher_->self, __VA_ARGS__)
 
 #endif

@@ -34,10 +34,12 @@ static size_t count_up_to(const address_space *space, uint64_t address)
     return low;
 }
 
-static region *insert(address_space *space, region made)
+static region *insert(machine *m, region made)
 {
+    address_space *space = &m->memory;
     region *r = NEW(region);
     *r = made;
+    r->notes = new_notes(m);
     const size_t at = count_up_to(space, r->base);
     LIST_PUSH(&space->regions, r);
     region **items = space->regions.items;
@@ -81,11 +83,12 @@ region *region_allocate(machine *m, region_kind kind, uint64_t size, site *where
     if (!bytes) return NULL;
     *next = end;
     *usage_of(space, kind) += cost_of(kind, size);
-    return insert(space, (region){bytes, base, size, kind, .allocated_at = where});
+    return insert(m, (region){bytes, base, size, kind, .allocated_at = where});
 }
 
 static void discard(region *r)
 {
+    free(r->notes);
     free(r->name);
     free(r);
 }
@@ -126,7 +129,7 @@ region *region_share(machine *m, region_kind kind, uint64_t address, uint64_t si
     }
     space->used += cost_of(kind, size);
     return insert(
-        space,
+        m,
         (region){
             .bytes = bytes, .base = address, .size = size, .kind = kind, .is_hidden = is_hidden});
 }

@@ -8,8 +8,6 @@
 #include "support/memory.h"
 #include "warpsim/report/site.h"
 
-enum { MAX_OBSERVERS = 9 };
-
 /** @brief What unset memory holds: a large int, float and double, unlikely to pass for a result. */
 enum { GARBAGE_BYTE = 0x7b };
 
@@ -37,7 +35,7 @@ typedef struct region {
     bool is_hidden;     /**< Mapped in the program, which does not see the device's writes. */
     char *name;         /**< NULL if it has none. */
     site *allocated_at, *freed_at;
-    void *notes[MAX_OBSERVERS]; /**< Each observer's own. */
+    void **notes; /**< Each observer's own. */
 } region;
 
 static inline bool region_is_global(const region *r)
