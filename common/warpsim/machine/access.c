@@ -7,7 +7,7 @@
 
 /// A card notices a stray access only if it leaves the pages that are mapped, or the block's shared
 /// memory, which comes in grains. Short of that it runs on, and so do we.
-enum { GLOBAL_SLACK = 2 << 20, SHARED_GRAIN = 128 };
+enum { GLOBAL_SLACK = 2 << 20 };
 
 /// The array that an address is in, or was meant for.
 typedef struct {

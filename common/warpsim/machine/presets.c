@@ -24,7 +24,8 @@ static uint64_t common_special(const launch *l, ptx_special special, unsigned la
     case SPECIAL_NWARPID: return MAX_THREADS_PER_MULTIPROCESSOR / WARP_SIZE;
     case SPECIAL_NSMID: return MULTIPROCESSORS;
     case SPECIAL_DYNAMIC_SMEM_SIZE: return l->dynamic_shared_bytes;
-    case SPECIAL_TOTAL_SMEM_SIZE: return l->code->static_shared_bytes + l->dynamic_shared_bytes;
+    case SPECIAL_TOTAL_SMEM_SIZE:
+        return ROUND_UP(l->code->static_shared_bytes + l->dynamic_shared_bytes, SHARED_GRAIN);
     case SPECIAL_ENVREG1: return l->grid_workspace >> 32;
     case SPECIAL_ENVREG2: return (uint32_t)l->grid_workspace;
     default: return 0;

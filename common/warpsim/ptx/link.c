@@ -27,20 +27,22 @@ typedef struct {
     uint32_t save_area, local_area;
 } linker;
 
-static uint32_t add_shared_array(program *code, const ptx_variable *variable)
+static uint32_t add_shared_array(program *code, const ptx_variable *variable, bool is_reserved)
 {
     // All `extern __shared__` arrays are the same bytes.
     for (uint32_t i = 0; variable->is_extern && i < code->shared_arrays.count; i++)
         if (code->shared_arrays.items[i].is_dynamic) return i;
-    // Too many arrays, or too large a one, is counted in full so that the launch is refused.
-    const bool fits = code->shared_arrays.count < MAX_SHARED_ARRAYS;
+    if (code->shared_arrays.count == MAX_SHARED_ARRAYS) {
+        code->unsupported = "a kernel with so many shared variables";
+        return 0;
+    }
+    // Too large an array is counted in full, so that the launch is refused.
     const uint32_t size = variable->is_extern ? 0 : MIN(variable->size, MAX_SHARED_ARRAY_BYTES);
-    if (!variable->is_extern || !fits)
-        code->static_shared_bytes = ROUND_UP(code->static_shared_bytes, variable->alignment) +
-                                    (fits ? variable->size : MAX_SHARED_ARRAY_BYTES);
-    if (!fits) return 0;
+    if (!variable->is_extern && !is_reserved)
+        code->static_shared_bytes =
+            ROUND_UP(code->static_shared_bytes, variable->alignment) + variable->size;
     LIST_PUSH(&code->shared_arrays, (shared_array){variable->name, code->dynamic_shared_offset,
-                                                   size, variable->is_extern});
+                                                   size, variable->is_extern, is_reserved});
     code->dynamic_shared_offset += ROUND_UP(size, SHARED_ARRAY_ALIGNMENT);
     return code->shared_arrays.count - 1;
 }
@@ -49,7 +51,9 @@ static uint64_t variable_address(linker *l, uint32_t number)
 {
     const ptx_variable *variable = &l->module->variables.items[number];
     if (variable->space != SPACE_SHARED) return l->addresses[number];
-    if (!l->shared_array[number]) l->shared_array[number] = 1 + add_shared_array(l->code, variable);
+    if (!l->shared_array[number])
+        l->shared_array[number] =
+            1 + add_shared_array(l->code, variable, number == RESERVED_SHARED_VARIABLE);
     return shared_array_address(l->shared_array[number] - 1);
 }
 
@@ -252,6 +256,7 @@ program *program_link(ptx_module *module, size_t kernel, const uint64_t *address
 {
     program *code = NEW(program);
     code->kernel = &module->functions.items[kernel];
+    code->unsupported = code->kernel->unsupported;
     code->function_count = module->functions.count;
     code->functions = NEW_ARRAY(linked_function, code->function_count);
     linker l = {.module = module, .code = code, .addresses = addresses};

@@ -15,6 +15,9 @@
 
 enum { MAX_PARAMETER_BYTES = 32764, MAX_FRAME_BYTES = 512 * 1024 };
 
+/** @brief A module's first variable is the shared memory that a card keeps for its libraries. */
+enum { RESERVED_SHARED_VARIABLE = 0, RESERVED_SHARED_BYTES = 1024 };
+
 // clang-format off
 /// Values that the machine supplies. Those from SPECIAL_TID_X on differ between warps.
 typedef enum {
@@ -86,7 +89,8 @@ typedef struct {
     bool is_kernel, is_defined, is_lowered, address_taken;
     LIST(ptx_parameter) parameters; /**< The result first, if there is one. */
     uint32_t parameter_bytes, local_bytes, call_area_bytes;
-    uint32_t max_threads; /**< From `__launch_bounds__`, or 0. */
+    uint32_t max_threads;    /**< From `__launch_bounds__`, or 0. */
+    const char *unsupported; /**< Why the simulator cannot launch it, or NULL. */
     LIST(bool) register_is_wide;
     statement_list statements;
     LIST(uint32_t) arguments; /**< Offsets in the call area; the result's comes first. */

@@ -49,9 +49,8 @@ static void parse_parameters(parser *p, declaration_list *parameters)
 }
 
 // tuning := (".maxntid" count ("," count)* | ".pragma" string ";" | other count*)*
-static uint32_t parse_thread_limit(lexer *in)
+static void parse_tuning(lexer *in, ptx_function *function)
 {
-    uint64_t limit = 0;
     while (in->next.kind == TOKEN_DOTTED) {
         const token word = lexer_take(in);
         uint64_t product = 1;
@@ -61,9 +60,10 @@ static uint32_t parse_thread_limit(lexer *in)
             product = MIN(product, MAX_BLOCK_EXTENT);
             accept_sign(in, ',');
         }
-        if (token_is(word, "maxntid") || token_is(word, "reqntid")) limit = product;
+        if (token_is(word, "maxntid") || token_is(word, "reqntid")) function->max_threads = product;
+        if (token_is(word, "reqnctapercluster") && product > 1)
+            function->unsupported = "a cluster of several blocks";
     }
-    return limit;
 }
 
 static ptx_function *function_named(parser *p, token name)
@@ -102,12 +102,11 @@ static void parse_function(parser *p, bool is_kernel)
     parse_parameters(p, &parameters);
     ptx_function *function = function_named(p, expect_kind(&p->in, TOKEN_NAME));
     parse_parameters(p, &parameters);
-    const uint32_t max_threads = parse_thread_limit(&p->in);
+    parse_tuning(&p->in, function);
     if (!accept_sign(&p->in, ';')) {
         if (function->is_defined) lexer_fail(&p->in);
         function->is_defined = true;
         function->is_kernel = is_kernel;
-        function->max_threads = max_threads;
         const size_t outside = p->symbols.count;
         p->function = function;
         bind_parameters(p, &parameters);
@@ -189,6 +188,9 @@ ptx_module *ptx_parse_using(const isa_row *const *families, const char *text, ch
 {
     parser p = {.in = lexer_start(text), .module = NEW(ptx_module), .families = families};
     LIST_PUSH(&p.module->locations, (ptx_location){0});
+    LIST_PUSH(&p.module->variables,
+              (ptx_variable){text_copy("reserved shared memory"), SPACE_SHARED,
+                             .size = RESERVED_SHARED_BYTES, .alignment = 1});
     while (p.in.next.kind != TOKEN_END) parse_top_level(&p);
     parser_free(&p);
     if (!p.in.failed_at) return p.module;

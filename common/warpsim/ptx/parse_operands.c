@@ -8,43 +8,50 @@
 enum { MAX_VECTOR_LENGTH = 1024 };
 
 // clang-format off
+#define SPECIAL(name) {OPERAND_SPECIAL, SPECIAL_##name, 0}
+#define ALWAYS(value) {OPERAND_LITERAL, 0, value}
+#define RESERVED(offset) {OPERAND_VARIABLE, RESERVED_SHARED_VARIABLE, offset}
+
 static const struct {
     const char *name;
-    ptx_special special;
+    ptx_operand meaning;
     bool has_axes;
 } specials[] = {
-    {"%tid", SPECIAL_TID_X, true}, {"%ntid", SPECIAL_NTID_X, true},
-    {"%ctaid", SPECIAL_CTAID_X, true}, {"%nctaid", SPECIAL_NCTAID_X, true},
-    {"%laneid", SPECIAL_LANEID, false}, {"%lanemask_eq", SPECIAL_LANEMASK_EQ, false},
-    {"%lanemask_lt", SPECIAL_LANEMASK_LT, false}, {"%lanemask_le", SPECIAL_LANEMASK_LE, false},
-    {"%lanemask_gt", SPECIAL_LANEMASK_GT, false}, {"%lanemask_ge", SPECIAL_LANEMASK_GE, false},
-    {"%warpid", SPECIAL_WARPID, false}, {"%nwarpid", SPECIAL_NWARPID, false},
-    {"%smid", SPECIAL_SMID, false}, {"%nsmid", SPECIAL_NSMID, false},
-    {"%dynamic_smem_size", SPECIAL_DYNAMIC_SMEM_SIZE, false},
-    {"%total_smem_size", SPECIAL_TOTAL_SMEM_SIZE, false},
-    {"%envreg1", SPECIAL_ENVREG1, false}, {"%envreg2", SPECIAL_ENVREG2, false},
-    {"%clock", SPECIAL_CLOCK, false}, {"%clock64", SPECIAL_CLOCK, false},
-    {"%globaltimer", SPECIAL_CLOCK, false},
+    {"%tid", SPECIAL(TID_X), true}, {"%ntid", SPECIAL(NTID_X), true},
+    {"%ctaid", SPECIAL(CTAID_X), true}, {"%nctaid", SPECIAL(NCTAID_X), true},
+    {"%laneid", SPECIAL(LANEID), false}, {"%lanemask_eq", SPECIAL(LANEMASK_EQ), false},
+    {"%lanemask_lt", SPECIAL(LANEMASK_LT), false}, {"%lanemask_le", SPECIAL(LANEMASK_LE), false},
+    {"%lanemask_gt", SPECIAL(LANEMASK_GT), false}, {"%lanemask_ge", SPECIAL(LANEMASK_GE), false},
+    {"%warpid", SPECIAL(WARPID), false}, {"%nwarpid", SPECIAL(NWARPID), false},
+    {"%smid", SPECIAL(SMID), false}, {"%nsmid", SPECIAL(NSMID), false}, {"WARP_SZ", ALWAYS(32), false},
+    {"%dynamic_smem_size", SPECIAL(DYNAMIC_SMEM_SIZE), false},
+    {"%total_smem_size", SPECIAL(TOTAL_SMEM_SIZE), false},
+    {"%envreg1", SPECIAL(ENVREG1), false}, {"%envreg2", SPECIAL(ENVREG2), false},
+    {"%clock", SPECIAL(CLOCK), false}, {"%clock64", SPECIAL(CLOCK), false},
+    {"%globaltimer", SPECIAL(CLOCK), false}, {"%globaltimer_lo", SPECIAL(CLOCK), false},
+    // A cluster is one block.
+    {"%clusterid", SPECIAL(CTAID_X), true}, {"%nclusterid", SPECIAL(NCTAID_X), true},
+    {"%cluster_ctaid", ALWAYS(0), true}, {"%cluster_nctaid", ALWAYS(1), true},
+    {"%cluster_ctarank", ALWAYS(0), false}, {"%cluster_nctarank", ALWAYS(1), false},
+    {"%is_explicit_cluster", ALWAYS(0), false},
+    {"%reserved_smem_offset_begin", RESERVED(0), false}, {"%reserved_smem_offset_0", RESERVED(0), false},
+    {"%reserved_smem_offset_1", RESERVED(RESERVED_SHARED_BYTES / 2), false},
+    {"%reserved_smem_offset_end", RESERVED(RESERVED_SHARED_BYTES), false},
+    {"%reserved_smem_offset_cap", RESERVED(RESERVED_SHARED_BYTES), false},
 };
 // clang-format on
 
-static ptx_operand literal_operand(uint64_t bits)
-{
-    return (ptx_operand){OPERAND_LITERAL, 0, bits};
-}
-
-// special := "WARP_SZ" | name (".x" | ".y" | ".z")?
+// special := name (".x" | ".y" | ".z")?
 static ptx_operand parse_special(lexer *in, token name)
 {
-    if (token_is(name, "WARP_SZ")) return literal_operand(32);
     for (size_t i = 0; i < COUNT_OF(specials); i++) {
         if (!token_is(name, specials[i].name)) continue;
-        unsigned axis = 0;
-        if (specials[i].has_axes && !accept_dotted(in, "x")) {
-            axis = accept_dotted(in, "y") ? 1 : 2;
-            if (axis == 2 && !accept_dotted(in, "z")) break;
-        }
-        return (ptx_operand){OPERAND_SPECIAL, specials[i].special + axis, 0};
+        ptx_operand meaning = specials[i].meaning;
+        if (!specials[i].has_axes || accept_dotted(in, "x")) return meaning;
+        const unsigned axis = accept_dotted(in, "y") ? 1 : 2;
+        if (axis == 2 && !accept_dotted(in, "z")) break;
+        if (meaning.kind == OPERAND_SPECIAL) meaning.index += axis;
+        return meaning;
     }
     lexer_fail(in);
     return (ptx_operand){0};
@@ -54,7 +61,7 @@ static ptx_operand parse_special(lexer *in, token name)
 ptx_operand parse_value(parser *p, ptx_type type)
 {
     if (p->in.next.kind != TOKEN_NAME)
-        return literal_operand(literal_as(expect_literal(&p->in), type));
+        return (ptx_operand){OPERAND_LITERAL, 0, literal_as(expect_literal(&p->in), type)};
     const token name = lexer_take(&p->in);
     const ptx_operand known = look_up(p, name);
     return known.kind ? known : parse_special(&p->in, name);

@@ -63,7 +63,8 @@ typedef struct {
 typedef struct {
     const char *name; /**< Mangled. */
     uint32_t offset, size;
-    bool is_dynamic; /**< Its size comes with the launch. */
+    bool is_dynamic;  /**< Its size comes with the launch. */
+    bool is_reserved; /**< The card keeps it for libraries, beside what the kernel asks for. */
 } shared_array;
 
 typedef struct {
@@ -83,6 +84,7 @@ typedef struct {
     uint64_t static_shared_bytes; /**< As a card would count them. */
     uint32_t dynamic_shared_offset;
     bool from_library;
+    const char *unsupported; /**< Why the simulator cannot launch it, or NULL. */
 } program;
 
 /**

@@ -13,9 +13,9 @@ static void assert_same_as(const char *output, const char *record)
 Test(warpsim_hardware, every_instruction_form_gives_the_cards_bits)
 {
     const simulation s =
-        simulate("-arch=compute_80", HARDWARE "instructions.cu", HARDWARE "instructions.h100.txt");
+        simulate("-arch=compute_90", HARDWARE "instructions.cu", HARDWARE "instructions.h100.txt");
     assert_status(s.run, 0);
-    assert_contains(s.run.output, "767 of 767 forms agree");
+    assert_contains(s.run.output, "808 of 808 forms agree");
 }
 
 Test(warpsim_hardware, accesses_of_every_width_and_mask_cost_what_they_do_on_the_card)

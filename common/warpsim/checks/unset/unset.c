@@ -98,6 +98,9 @@ static void block_starting(void *self, block *b)
 {
     const unset_checker *c = self;
     unset_again(c, &b->shared);
+    // Cooperative groups set single bits there with atomics, and never look at the others.
+    LIST_EACH (array, &b->launch->code->shared_arrays)
+        if (array->is_reserved) unset_mark_set(c, &b->shared, array->offset, array->size);
     for (uint32_t i = 0; i < b->launch->block_warps; i++) unset_again(c, &b->warps[i].local);
 }
 

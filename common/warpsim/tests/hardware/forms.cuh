@@ -146,6 +146,24 @@ FORM(d32, "bar.red.popc.u32 d32, 0, p;") FORM(r, "bar.red.and.pred r, 0, !p;") F
 SPECIAL("laneid") SPECIAL("lanemask_eq") SPECIAL("lanemask_lt") SPECIAL("lanemask_le") SPECIAL("lanemask_gt")
 SPECIAL("lanemask_ge") SPECIAL("tid.x") SPECIAL("ntid.y") SPECIAL("ctaid.x") SPECIAL("nctaid.x")
 
+// From compute capability 8.0 and 9.0. The kernel is launched with no clusters.
+REAL2("min.NaN", 32) REAL2("max.NaN", 32) REAL2("max.ftz.NaN", 32) REAL2("min.xorsign.abs", 32)
+REAL2("max.xorsign.abs", 32) REAL2("min.ftz.NaN.xorsign.abs", 32) TWO("min.relu", s, 32) TWO("max.relu", s, 32)
+#define HALVES(op) FORM(d32, op " d32, a32, b32;") FORM(d32, op " d32, x32, y32;")
+HALVES("add.u16x2") HALVES("add.s16x2") HALVES("min.u16x2") HALVES("max.u16x2") HALVES("min.s16x2")
+HALVES("max.s16x2") HALVES("min.s16x2.relu") HALVES("max.s16x2.relu")
+FORM(r, "elect.sync _|r, -1;") FORM(d32, "elect.sync d32|r, -1;")
+SPECIAL("clusterid.x") SPECIAL("nclusterid.x") SPECIAL("nclusterid.y") SPECIAL("cluster_ctaid.x")
+SPECIAL("cluster_nctaid.z") SPECIAL("cluster_ctarank") SPECIAL("cluster_nctarank") SPECIAL("total_smem_size")
+SPECIAL("dynamic_smem_size") FORM(r, "mov.pred r, %%is_explicit_cluster;")
+FORM(d32, "st.shared::cta.b32 [shared], a32; mapa.shared::cluster.u64 d64, shared, 0; ld.shared::cluster.b32 d32, [d64];")
+FORM(d32, "cvta.shared.u64 d64, shared; getctarank.u64 d32, d64;")
+FORM(r, "cvta.shared.u64 d64, shared; isspacep.shared::cluster r, d64;")
+FORM(d32, "st.release.cluster.global.b32 [global], a32; fence.acq_rel.cluster; barrier.cluster.arrive; "
+          "barrier.cluster.wait; griddepcontrol.wait; ld.acquire.cluster.global.b32 d32, [global];")
+FORM(d32, "createpolicy.fractional.L2::evict_last.b64 e64, 0.5; st.global.L2::cache_hint.b32 [global], b32, e64; "
+          "red.global.add.L2::cache_hint.u32 [global], a32, e64; ld.global.L2::cache_hint.L2::128B.b32 d32, [global], e64;")
+
 // The manual bounds the sine and cosine only near zero; `angle` is from -pi to pi.
 #define ESTIMATES(ftz) \
     ESTIMATE(d32, "rcp.approx" ftz ".f32 d32, x32;", 0x1p-23, 0) ESTIMATE(d32, "sqrt.approx" ftz ".f32 d32, x32;", 0x1p-22, 0) \

@@ -3,7 +3,7 @@
 //   instructions > FILE   records a digest of each exact form, and a sample of each estimate
 //   instructions FILE     compares with a record, and prints the forms that differ
 //
-// Build it for compute_80 or later.
+// Build it for compute_90 or later.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
