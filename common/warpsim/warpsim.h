@@ -19,7 +19,7 @@
 
 #include "warpsim/counts.h"
 #include "warpsim/protocol.h"
-#include "warpsim/report/finding.h"
+#include "warpsim/report/source.h"
 
 typedef struct warpsim warpsim;
 
@@ -34,6 +34,7 @@ typedef struct {
     /** Called for each new finding, before the request that caused it is answered. */
     void (*on_finding)(void *context, const finding *found);
     void *context;
+    source_reader sources; /**< Tells an early `return` from a barrier inside an `if`. */
 } warpsim_options;
 
 warpsim *warpsim_create(const warpsim_options *options);

@@ -1,5 +1,16 @@
 #include "warpsim/checks/barriers.h"
 
+#include "warpsim/checks/departure.h"
+
+/// Stands for a place inside a called function, from which the kernel's paths cannot be followed.
+#define IN_A_CALL UINT32_MAX
+
+/// The note on a block's shared region: how things stood when its threads last met.
+typedef struct {
+    uint32_t start; /**< Where they went on. */
+    lane_mask live[MAX_THREADS_PER_BLOCK / WARP_SIZE];
+} last_meeting;
+
 typedef struct {
     const warp *warp;
     const path *path;
@@ -46,42 +57,109 @@ static void report_divergence(finding_log *log, waiter a, waiter b)
                         "out of any `if` or loop whose condition differs between threads");
 }
 
-static void report_exit(finding_log *log, waiter waiting, const warp *short_warp)
+static void report_exit(finding_log *log, waiter waiting, unsigned gone)
 {
     finding *found =
         log_open(log, FINDING_BARRIER_DIVERGENCE, SEVERITY_WARNING, site_of(waiting), NULL);
     if (!found) return;
-    const launch *l = short_warp->launch;
-    const unsigned gone =
-        thread_number(short_warp, first_lane(short_warp->present & ~short_warp->live));
+    const launch *l = waiting.warp->launch;
     finding_say(found, "some threads exit without reaching this barrier");
     finding_label(found, site_of(waiting), "%s waits here, but %s has exited",
                   name_of(waiting).text, thread_name(l, gone).text);
-    finding_note(found, "in %s of `%.100s`", block_name(l, short_warp->block->number).text,
+    finding_note(found, "in %s of `%.100s`", block_name(l, waiting.warp->block->number).text,
                  l->name);
     finding_note(found, "current GPUs count an exited thread as arrived, but it no longer fills "
                         "in its share of shared memory");
     finding_help(found, "let every thread reach the `__syncthreads()`, and guard only the work");
 }
 
-static void barrier_opening(void *self, block *b)
+static void report_detour(finding_log *log, waiter waiting, unsigned gone, site *condition)
 {
-    waiter first = {0};
-    const warp *short_warp = NULL;
-    for (const warp *w = b->warps; w < b->warps + b->launch->block_warps; w++) {
-        if (w->live != w->present && !short_warp) short_warp = w;
-        for (const path *p = w->waiting; p < w->waiting + w->waiting_count; p++) {
-            if (!first.warp) first = (waiter){w, p};
-            if (wait_together(first, (waiter){w, p})) continue;
-            report_divergence(self, first, (waiter){w, p});
-            return;
-        }
-    }
-    if (short_warp && first.warp && !site_of(first)->in_library)
-        report_exit(self, first, short_warp);
+    finding *found =
+        log_open(log, FINDING_BARRIER_DIVERGENCE, SEVERITY_ERROR, site_of(waiting), NULL);
+    if (!found) return;
+    const launch *l = waiting.warp->launch;
+    finding_say(found, "only some threads of the block enter the code that holds this barrier");
+    finding_label(found, site_of(waiting), "%s waits here", name_of(waiting).text);
+    finding_label(found, condition, "%s goes around it, and runs to the end of the kernel",
+                  thread_name(l, gone).text);
+    finding_note(found, "in %s of `%.100s`", block_name(l, waiting.warp->block->number).text,
+                 l->name);
+    finding_note(found, "CUDA leaves this undefined, so a GPU may get it right by luck");
+    finding_help(found, "every thread of the block must reach the same `__syncthreads()`: move it "
+                        "out of any `if` or loop whose condition differs between threads");
 }
 
-void barriers_attach(finding_log *log, machine *m)
+static void judge_exit(barrier_checker *c, waiter waiting, uint32_t start, unsigned gone)
 {
-    machine_attach(m, (observer){.self = log, .barrier_opening = barrier_opening});
+    const uint32_t pair[] = {start, waiting.path->pc};
+    uint64_t *entry = table_at(&c->judged, pair, sizeof pair);
+    if (!*entry) {
+        const bool in_kernel = start != IN_A_CALL && waiting.path->depth == 0;
+        site *condition = in_kernel ? condition_around_barrier(waiting.warp->launch->code, start,
+                                                               waiting.path->pc, c->sources)
+                                    : NULL;
+        if (condition) report_detour(c->log, waiting, gone, condition);
+        *entry = 1 + (condition ? SEVERITY_ERROR : SEVERITY_WARNING);
+    }
+    if (*entry == 1 + SEVERITY_WARNING) report_exit(c->log, waiting, gone);
+}
+
+/// Returns whether all that wait do so at the same barrier, as @p first does.
+static bool check_waiters(finding_log *log, const block *b, waiter *first)
+{
+    for (const warp *w = b->warps; w < b->warps + b->launch->block_warps; w++) {
+        for (const path *p = w->waiting; p < w->waiting + w->waiting_count; p++) {
+            if (!first->warp) *first = (waiter){w, p};
+            if (wait_together(*first, (waiter){w, p})) continue;
+            report_divergence(log, *first, (waiter){w, p});
+            return false;
+        }
+    }
+    return first->warp;
+}
+
+static void barrier_opening(void *self, block *b)
+{
+    barrier_checker *c = self;
+    last_meeting *last = b->shared.notes[c->note];
+    waiter first = {0};
+    const bool together = check_waiters(c->log, b, &first);
+    bool is_due = together && !site_of(first)->in_library;
+    for (const warp *w = b->warps; w < b->warps + b->launch->block_warps; w++) {
+        const lane_mask gone = last->live[w->number] & w->present & ~w->live;
+        if (!gone) continue;
+        if (is_due) judge_exit(c, first, last->start, thread_number(w, first_lane(gone)));
+        is_due = false;
+        last->live[w->number] = w->live;
+    }
+    last->start = together && first.path->depth == 0 ? first.path->pc + 1 : IN_A_CALL;
+}
+
+static void block_starting(void *self, block *b)
+{
+    void **note = &b->shared.notes[((barrier_checker *)self)->note];
+    last_meeting *last = *note ? *note : (*note = NEW(last_meeting));
+    last->start = 0;
+    memset(last->live, 0xff, sizeof last->live);
+}
+
+static void region_ending(void *self, region *r)
+{
+    free(r->notes[((barrier_checker *)self)->note]);
+}
+
+static void launch_ended(void *self, const launch *l)
+{
+    (void)l;
+    table_free(&((barrier_checker *)self)->judged);
+}
+
+void barriers_attach(barrier_checker *checker, machine *m)
+{
+    checker->note = machine_attach(m, (observer){.self = checker,
+                                                 .launch_ended = launch_ended,
+                                                 .block_starting = block_starting,
+                                                 .region_ending = region_ending,
+                                                 .barrier_opening = barrier_opening});
 }

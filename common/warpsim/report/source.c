@@ -6,6 +6,12 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20, MAX_QUOTED_BYTES = 200, TAB_WIDTH = 4 };
 
+char *source_read(const source_reader *sources, const char *file)
+{
+    if (sources->read) return sources->read(sources->context, file);
+    return file_read(file, MAX_SOURCE_BYTES, NULL);
+}
+
 char *source_text(const finding_style *style, const char *file)
 {
     if (style->only_file && !text_equal(file, style->only_file)) return NULL;

@@ -21,7 +21,8 @@ warpsim *warpsim_create(const warpsim_options *options)
         (fault_reporter){&sim->log, options->budget_advice, sim->options.launch_budget, NULL};
     sim->overlaps = (overlap_checker){.log = &sim->log, .streams = &sim->streams};
     faults_attach(&sim->faults, m);
-    barriers_attach(&sim->log, m);
+    sim->barriers = (barrier_checker){.log = &sim->log, .sources = &sim->options.sources};
+    barriers_attach(&sim->barriers, m);
     sim->races = race_attach(&sim->log, m);
     sim->unset = unset_attach(&sim->log, m);
     counters_attach(&sim->counter, m);

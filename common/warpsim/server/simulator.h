@@ -59,6 +59,7 @@ struct warpsim {
     finding_log log;
     size_t announced;
     fault_reporter faults;
+    barrier_checker barriers;
     counter counter;
     race_checker *races;
     unset_checker *unset;

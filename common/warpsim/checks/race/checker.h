@@ -5,15 +5,16 @@
 #ifndef CHECKS_RACE_CHECKER_H
 #define CHECKS_RACE_CHECKER_H
 
-#include "warpsim/checks/race/order.h"
+#include "warpsim/checks/race/idioms.h"
+#include "warpsim/checks/race/locks.h"
 #include "warpsim/checks/race/race.h"
 
 /** @brief A memory instruction and the user's line that it ran for. Records hold its number. */
 typedef struct {
     const instruction *step;
     site *where;
-    bool is_examined; /**< Those below are worked out when first needed. */
-    bool guards_atomic, polls, decides_branch;
+    bool is_examined; /**< Whether `habits` has been worked out. */
+    read_habits habits;
 } access_place;
 
 enum { REPEATED_STORES = 4 };
@@ -22,7 +23,7 @@ enum { REPEATED_STORES = 4 };
 typedef struct {
     shadow accesses;
     block_order order;
-
+    block_locks locks;
     uint64_t (*repeated_stores)[REPEATED_STORES]; /**< By thread: where it stored a same value. */
 } race_note;
 
@@ -30,6 +31,7 @@ struct race_checker {
     finding_log *log;
     unsigned note;
     launch_order order;
+    lock_history locks;
     race_note *block; /**< The running block's. */
     LIST(region *) touched;
     bool touched_heap;
@@ -38,7 +40,26 @@ struct race_checker {
     table place_numbers;
 };
 
+/** @brief Why two accesses are reported. Each has its own advice. */
+typedef enum {
+    CAUSE_NONE,
+    CAUSE_NO_ORDER,
+    CAUSE_NARROW_ATOMIC,
+    CAUSE_STALE_CHECK,   /**< An atomic acts on what an earlier read saw. */
+    CAUSE_LOCK_ENTRY,    /**< No wide enough fence follows the taking of a lock... */
+    CAUSE_LOCK_EXIT,     /**< ...or comes before it is given back. */
+    CAUSE_STALE_UPDATE,  /**< Blocks update one value in turn, and read it with no fence. */
+    CAUSE_READERS_FENCE, /**< From here on they are warnings. */
+    CAUSE_SAME_VALUE,
+} race_cause;
+
 void race_accessing(void *self, const memory_access *a);
+
+/** @brief Some lanes have run the reader's half of a fence. */
+void race_acquire(race_checker *c, const warp *w, lane_mask lanes, scope reach);
+
+/** @brief What the code does with the value that the access in @p r read. */
+const read_habits *habits_of(race_checker *c, const memory_access *now, record r);
 
 /**
  * @brief Decides whether one lane's access races with what a cell holds, and reports it if so.
@@ -47,17 +68,17 @@ void race_accessing(void *self, const memory_access *a);
 record judge(race_checker *c, const memory_access *a, unsigned lane, const cell *earlier,
              record mine);
 
+/** @brief Warns if a read waits for another block, and counts on the order of blocks to end. */
+void judge_wait(race_checker *c, const memory_access *a, const cell *earlier, record mine);
+
 void report_race(const race_checker *c, const memory_access *a, unsigned lane, record other,
-                 finding_severity severity);
+                 race_cause cause);
+void report_wait(const race_checker *c, const memory_access *a, record awaited);
 
-/** @brief Whether a plain load only seeds or guards a later atomic on the same address. */
-bool load_guards_atomic(const program *code, const instruction *load);
-
-/** @brief Whether what an atomic returns goes on to decide which code runs. */
-bool result_decides_branch(const program *code, const instruction *source);
-
-/** @brief Whether a volatile load is repeated, at one address, until it sees what it wants. */
-bool load_polls(const program *code, const instruction *load);
+static inline scope scope_of(const instruction *step)
+{
+    return step->form.flags & FLAG_BLOCK_SCOPE ? SCOPE_BLOCK : SCOPE_DEVICE;
+}
 
 static inline access_place *place_of(const race_checker *c, record r)
 {

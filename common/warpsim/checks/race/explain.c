@@ -11,6 +11,44 @@ typedef struct {
     uint64_t block;
 } side;
 
+/// The words for each cause that names its own cure.
+static const struct {
+    const char *message, *between, *note, *help;
+} WORDS[] = {
+    [CAUSE_NARROW_ATOMIC] = {"two blocks update one place with an atomic that works only within a "
+                             "block",
+                             "nothing", "an atomic's scope must include every thread that uses it",
+                             "use the atomic with no `_block` in its name, on both sides"},
+    [CAUSE_STALE_CHECK] = {"a thread acts on a value that another may have changed since it was "
+                           "read",
+                           "nothing",
+                           "the read and the atomic are two steps, and another thread can come "
+                           "between them",
+                           "let one atomic do both the test and the update, or repeat `atomicCAS` "
+                           "until it finds the value that you read"},
+    [CAUSE_LOCK_ENTRY] = {"a lock is taken with no fence after it, so the data behind it may be "
+                          "out of date",
+                          "only the lock",
+                          "an atomic does not order the accesses around it, even volatile ones",
+                          "call `__threadfence()` right after every place that takes the lock "
+                          "(`__threadfence_block()` is enough only within one block)"},
+    [CAUSE_LOCK_EXIT] = {"a lock is given back with no fence before it, so the next thread may get "
+                         "old data",
+                         "only the lock",
+                         "an atomic does not order the accesses around it, even volatile ones",
+                         "call `__threadfence()` right before every place that gives the lock back "
+                         "(`__threadfence_block()` is enough only within one block)"},
+    [CAUSE_STALE_UPDATE] = {"blocks update one value in turn, and may read an old copy of it",
+                            "no fence of its own",
+                            "a multiprocessor's cache keeps what an earlier block read",
+                            "call `__threadfence()` after the wait, and before the read"},
+    [CAUSE_READERS_FENCE] = {"a thread reads what another has published, with no fence of its own",
+                             "only the writer's fence",
+                             "today's GPUs give the new value here, but CUDA does not promise it",
+                             "call `__threadfence()` after seeing the flag or the counter, and "
+                             "before the read"},
+};
+
 static bool loads(const side *s)
 {
     return s->step->form.role == ROLE_LOAD;
@@ -39,7 +77,8 @@ static void say_what(finding *found, const side *now, const side *before, const 
                     memory);
 }
 
-static void advise(finding *found, const side *now, const side *before, bool same_element_update)
+static void advise(finding *found, const side *now, const side *before, bool same_element_update,
+                   bool has_fences)
 {
     const bool same_warp =
         now->block == before->block && now->thread / WARP_SIZE == before->thread / WARP_SIZE;
@@ -56,6 +95,10 @@ static void advise(finding *found, const side *now, const side *before, bool sam
         finding_help(found,
                      "a read followed by a write is two steps, and another thread can come between "
                      "them: use an atomic, or give each thread a place of its own");
+    else if (now->block != before->block && has_fences)
+        finding_help(found, "to hand data to another block, call `__threadfence()` between writing "
+                            "it and setting a flag, and let the reader wait for that flag; "
+                            "`__threadfence_block()` reaches only the writer's block");
     else if (now->block != before->block)
         finding_help(found,
                      "no barrier spans blocks: finish the writes in an earlier launch, write "
@@ -89,11 +132,15 @@ static bool is_librarys_own(const memory_access *a, const access_place *other)
 }
 
 void report_race(const race_checker *c, const memory_access *a, unsigned lane, record other,
-                 finding_severity severity)
+                 race_cause cause)
 {
+    const finding_severity severity =
+        cause >= CAUSE_READERS_FENCE ? SEVERITY_WARNING : SEVERITY_ERROR;
+    const bool has_words = cause < COUNT_OF(WORDS) && WORDS[cause].message;
     const bool is_shared = a->region->kind == REGION_SHARED;
     const access_place *place = place_of(c, other);
     if (!is_shared && is_librarys_own(a, place)) return;
+    if (cause == CAUSE_READERS_FENCE && a->where->in_library) return;
     finding *found = log_open(c->log, is_shared ? FINDING_SHARED_RACE : FINDING_GLOBAL_RACE,
                               severity, a->where, place->where);
     if (!found) return;
@@ -108,16 +155,40 @@ void report_race(const race_checker *c, const memory_access *a, unsigned lane, r
         before = now;
         now = later;
     }
-    say_what(found, &now, &before, is_shared ? "shared" : "global");
     finding_label(found, now.where, "%s %s here, with %s in between",
                   side_name(l, &now, &before).text, access_verb(now.step),
-                  now.block == before.block ? "no barrier" : "nothing");
+                  has_words                   ? WORDS[cause].between
+                  : now.block == before.block ? "no barrier"
+                                              : "nothing");
     finding_label(found, before.where, "%s %s here", side_name(l, &before, &now).text,
                   access_verb(before.step));
     label_allocation(found, a->region);
     finding_note(found, "%s of %s, in %s of `%.100s`",
                  element_name(a->offsets[lane] - (a->array ? a->array->offset : 0), a->size).text,
                  array_name(a->region, a->array).text, block_name(l, now.block).text, l->name);
-    advise(found, &now, &before, lost_update);
     if (!is_shared) found->address = a->region->base + a->offsets[lane];
+    if (has_words) {
+        finding_say(found, "%s", WORDS[cause].message);
+        finding_note(found, "%s", WORDS[cause].note);
+        finding_help(found, "%s", WORDS[cause].help);
+    } else {
+        say_what(found, &now, &before, is_shared ? "shared" : "global");
+        advise(found, &now, &before, lost_update, c->order.graph.releases.count);
+    }
+}
+
+void report_wait(const race_checker *c, const memory_access *a, record awaited)
+{
+    finding *found = log_open(c->log, FINDING_NO_PROGRESS, SEVERITY_WARNING, a->where, NULL);
+    if (!found) return;
+    const launch *l = a->warp->launch;
+    finding_say(found, "a block waits for another that may not have started");
+    finding_label(found, a->where, "%s waits here", block_name(l, a->warp->block->number).text);
+    finding_label(found, place_of(c, awaited)->where, "%s uses the flag here",
+                  block_name(l, order_block_of(&c->order, awaited)).text);
+    finding_note(found, "in `%.100s`, where `blockIdx` decides which block waits for which",
+                 l->name);
+    finding_note(found, "today's GPUs start blocks in order, but CUDA does not promise it");
+    finding_help(found, "let each block take its number from a counter with `atomicAdd`, so that "
+                        "it waits only for blocks that have started");
 }

@@ -1,165 +1,197 @@
-/**
- * @file idioms.c
- * @brief Recognises loads that are meant to run unordered. One seeds or guards an atomic:
- *
- *     int seen = *p;  do { ... atomicCAS(p, seen, ...) } while (...);
- *     if (value > *best) atomicMax(best, value);
- *
- * The other is volatile, and waits for a flag:
- *
- *     while (*flag == 0) {}
- *
- * A stale value costs such code one more try, and nothing else. The tests are on the code rather
- * than the run, in which a guard may never lead to its atomic, or a wait be over at once.
- */
-#include "warpsim/checks/race/checker.h"
+#include "warpsim/checks/race/idioms.h"
 
-enum { LOOK_AHEAD = 400, LOOK_BACK = 2000, MAX_EXPRESSION_DEPTH = 12 };
+#include "warpsim/checks/dataflow.h"
 
-static const instruction *definition_of(const program *code, const instruction *before, slot s)
+enum { LOOK_AHEAD = 400 };
+
+/// Follows a value forwards through the code, and all that is computed from it.
+typedef struct {
+    const program *code;
+    const instruction *read, *step;
+    bool *holds_value; /**< By row. */
+    bool uses_value;   /**< Whether `step` has it among its inputs. */
+} follower;
+
+static follower follow(const program *code, const instruction *read)
 {
-    const instruction *first = code->code.items;
-    for (const instruction *at = before; at > first && before - at < LOOK_BACK;) {
-        at--;
-        for (unsigned i = 0; i < at->out_count; i++)
-            if (at->out[i] == s) return at;
+    return (follower){code, read, read, NEW_ARRAY(bool, code->rows), true};
+}
+
+static bool holds(const follower *f, slot s)
+{
+    return f->holds_value[slot_row(s)];
+}
+
+/// Goes to the next instruction. Returns false when the value's life is taken to be over.
+static bool advance(follower *f)
+{
+    for (unsigned i = 0; i < f->step->out_count; i++)
+        f->holds_value[slot_row(f->step->out[i])] = f->uses_value;
+    const instruction *step = ++f->step;
+    if (step == f->code->code.items + f->code->code.count || step - f->read >= LOOK_AHEAD)
+        return false;
+    f->uses_value = false;
+    for (unsigned i = 0; i < step->in_count; i++) f->uses_value |= holds(f, step->in[i]);
+    return step->guard || (step->form.role != ROLE_RETURN && step->form.role != ROLE_EXIT);
+}
+
+static bool is_update(const instruction *step)
+{
+    return step->form.role == ROLE_ATOMIC;
+}
+
+static bool is_strong(const instruction *step)
+{
+    return step->form.flags & (FLAG_ATOMIC | FLAG_VOLATILE);
+}
+
+static bool is_zero(const program *code, operand_use use)
+{
+    uint64_t value = 0;
+    return is_literal(code, use, &value) && value == 0;
+}
+
+/// A load, or an atomic that is written to change nothing, such as `atomicAdd(p, 0)`.
+static bool only_reads(const program *code, const instruction *step)
+{
+    if (step->form.role != ROLE_ATOMIC) return step->form.role == ROLE_LOAD;
+    const operand_use operand = {step, step->in[1]};
+    if (step->form.mode == MODE_CAS)
+        return same_value(code, operand, (operand_use){step, step->in[2]});
+    return (step->form.mode == MODE_ADD || step->form.mode == MODE_OR) && is_zero(code, operand);
+}
+
+static bool overwrites(const instruction *step)
+{
+    return step->form.role == ROLE_STORE || step->form.mode == MODE_EXCH;
+}
+
+/// Whether an atomic does the right thing even if the read before it is out of date.
+static bool checks_again(const follower *f)
+{
+    const instruction *step = f->step;
+    const operand_use operand = {step, step->in[1]};
+    const ptx_mode mode = step->form.mode;
+    const bool is_fed = holds(f, step->in[1]) || (mode == MODE_CAS && holds(f, step->in[2]));
+    if (step->out_count) return mode == MODE_CAS || mode == MODE_EXCH || !is_fed;
+    if (overwrites(step)) return !is_fed && is_uniform(f->code, operand);
+    if (mode == MODE_MIN || mode == MODE_MAX) {
+        const instruction *source = is_fed ? definition_of(f->code, operand) : NULL;
+        return !source || form_is(&source->form, "min") || form_is(&source->form, "max");
     }
-    return NULL;
+    return mode == MODE_OR || mode == MODE_AND || (mode == MODE_CAS && !is_fed);
 }
 
-/// A digest of how a slot's value was computed; equal digests mean equal values.
-static uint64_t expression_of(const program *code, const instruction *user, slot s, int depth)
+/// Whether a step asks which of two values is the larger.
+static bool ranks(const instruction *step)
 {
-    const instruction *step = slot_row(s) < code->common_rows ? NULL : definition_of(code, user, s);
-    if (!step) return s + 1;
-    const bool reloads = step->form.role == ROLE_LOAD && step->form.space != SPACE_GLOBAL;
-    if (depth == 0 || step->guard || !(form_computes(&step->form) || reloads))
-        return (uint64_t)(step - code->code.items) << 32;
-    // A generic address and a shared one name the same place.
-    if (step->form.role == ROLE_MOVE || (form_is(&step->form, "add") && step->form.space))
-        return expression_of(code, step, step->in[0], depth - 1);
-    uint64_t digest =
-        (uintptr_t)step->form.row + 256 * (step->form.mode + 256 * (uint64_t)step->uses[0].offset);
-    for (unsigned i = 0; i < step->in_count; i++)
-        digest = (digest ^ digest >> 29) * 0x9e3779b97f4a7c15 +
-                 expression_of(code, step, step->in[i], depth - 1 - (step->in_count > 2));
-    return digest;
+    const ptx_mode mode = step->form.mode;
+    return form_is(&step->form, "min") || form_is(&step->form, "max") ||
+           (form_is(&step->form, "setp") && mode != MODE_EQ && mode != MODE_NE &&
+            mode != MODE_EQU && mode != MODE_NEU);
 }
 
-static bool same_value(const program *code, const instruction *a, slot a_slot, const instruction *b,
-                       slot b_slot)
+/// Flags and counters are often read and then overwritten by design. So a volatile or atomic read
+/// is only suspect where the thread stores the very value that it ranked against the old one.
+static bool stores_the_winner(const follower *f, operand_use rival)
 {
-    return expression_of(code, a, a_slot, MAX_EXPRESSION_DEPTH) ==
-           expression_of(code, b, b_slot, MAX_EXPRESSION_DEPTH);
+    const operand_use stored = {f->step, f->step->in[1]};
+    return rival.user && overwrites(f->step) && !f->step->out_count &&
+           (same_value(f->code, rival, stored) || definition_of(f->code, stored) == rival.user) &&
+           !is_uniform(f->code, rival);
 }
 
-static bool reads_any(const instruction *step, const bool *rows)
+/// Whether a step that is no atomic on the read's address takes the value out of the thread.
+static bool lets_escape(const follower *f)
 {
-    for (unsigned i = 0; i < step->in_count; i++)
-        if (rows[slot_row(step->in[i])]) return true;
-    return false;
+    const instruction *step = f->step;
+    return f->uses_value &&
+           (is_update(step) || (step->form.role == ROLE_STORE && step->form.space != SPACE_LOCAL));
 }
 
-typedef enum { VERDICT_GO_ON, VERDICT_ATOMIC, VERDICT_ESCAPES } verdict;
-
-static verdict look_at(const program *code, const instruction *load, const instruction *step,
-                       bool uses_value)
+/// With -G an atomic is a call, and all that shows here is that the address is passed on.
+static bool passes_address_on(const follower *f)
 {
-    const isa_role role = step->form.role;
-    if (role == ROLE_ATOMIC) {
-        if (step->uses[0].offset == load->uses[0].offset &&
-            same_value(code, load, load->in[0], step, step->in[0]))
-            return VERDICT_ATOMIC;
-        return uses_value ? VERDICT_ESCAPES : VERDICT_GO_ON;
-    }
-    if (role != ROLE_STORE) return VERDICT_GO_ON;
-    if (step->form.space != SPACE_LOCAL) return uses_value ? VERDICT_ESCAPES : VERDICT_GO_ON;
-    // With -G an atomic is a call, and all that shows here is that the address is passed on.
-    return same_value(code, load, load->in[0], step, step->in[1]) ? VERDICT_ATOMIC : VERDICT_GO_ON;
+    const instruction *step = f->step;
+    return step->form.role == ROLE_STORE && step->form.space == SPACE_LOCAL &&
+           same_value(f->code, (operand_use){f->read, f->read->in[0]},
+                      (operand_use){step, step->in[1]});
 }
 
-bool load_guards_atomic(const program *code, const instruction *load)
+static void examine_guard(const program *code, const instruction *read, read_habits *habits)
 {
-    bool *holds_value = NEW_ARRAY(bool, code->rows);
-    holds_value[slot_row(load->out[0])] = true;
-    const instruction *end = code->code.items + code->code.count;
+    follower f = follow(code, read);
+    operand_use rival = {0};
     bool found = false, escapes = false;
-    for (const instruction *step = load + 1; step < end && step - load < LOOK_AHEAD && !escapes;
-         step++) {
-        const isa_role role = step->form.role;
-        if (role == ROLE_BARRIER || (!step->guard && (role == ROLE_RETURN || role == ROLE_EXIT)))
-            break;
-        const bool uses_value = reads_any(step, holds_value);
-        const verdict seen = look_at(code, load, step, uses_value);
-        found |= seen == VERDICT_ATOMIC;
-        escapes = seen == VERDICT_ESCAPES;
-        for (unsigned i = 0; i < step->out_count; i++)
-            holds_value[slot_row(step->out[i])] = uses_value && seen != VERDICT_ATOMIC;
+    while (!escapes && advance(&f) && f.step->form.role != ROLE_BARRIER) {
+        const instruction *step = f.step;
+        if (f.uses_value && ranks(step) && !rival.user)
+            rival = (operand_use){step, step->in[holds(&f, step->in[0])]};
+        const bool writes_atomically =
+            is_update(step) || (step->form.role == ROLE_STORE && step->form.flags & FLAG_ATOMIC);
+        if (writes_atomically && same_address(code, read, step)) {
+            habits->goes_stale |=
+                is_strong(read) ? stores_the_winner(&f, rival) : !checks_again(&f);
+            found = true;
+            f.uses_value = false;
+        } else {
+            found |= passes_address_on(&f);
+            escapes = lets_escape(&f);
+        }
     }
-    free(holds_value);
-    return found && !escapes;
+    habits->guards_atomic = found && !escapes && !habits->goes_stale;
+    free(f.holds_value);
 }
 
-bool result_decides_branch(const program *code, const instruction *source)
+static bool decides_branch(const program *code, const instruction *read)
 {
-    bool *holds_value = NEW_ARRAY(bool, code->rows), decides = false;
-    holds_value[slot_row(source->out[0])] = true;
-    const instruction *end = code->code.items + code->code.count;
-    for (const instruction *step = source + 1; step < end && step - source < LOOK_AHEAD; step++) {
-        if (!step->guard && (step->form.role == ROLE_RETURN || step->form.role == ROLE_EXIT)) break;
-        const bool uses_value = reads_any(step, holds_value);
-        // What goes into shared memory is how one thread tells its block that it came last.
-        decides |=
-            holds_value[slot_row(step->guard)] ||
-            (uses_value && step->form.role == ROLE_STORE && step->form.space == SPACE_SHARED);
-        for (unsigned i = 0; i < step->out_count; i++)
-            holds_value[slot_row(step->out[i])] = uses_value;
-    }
-    free(holds_value);
+    follower f = follow(code, read);
+    bool decides = false;
+    // What goes into shared memory is how one thread tells its block that it came last.
+    while (!decides && advance(&f))
+        decides = holds(&f, f.step->guard) || (f.uses_value && f.step->form.role == ROLE_STORE &&
+                                               f.step->form.space == SPACE_SHARED);
+    free(f.holds_value);
     return decides;
 }
 
-typedef struct {
-    const instruction *head, *latch;
-} loop;
-
-/// Whether a slot has the same value, where @p user reads it, in every round of a loop.
-static bool is_invariant(const program *code, loop around, const instruction *user, slot s,
-                         int depth)
+static bool repeats_in_place(const program *code, const instruction *step)
 {
-    const instruction *last = definition_of(code, around.latch, s);
-    if (!last || last < around.head) return true;
-    // With -G it is worked out afresh in each round.
-    const instruction *step = definition_of(code, user, s);
-    if (!step || step < around.head || depth == 0 || !form_computes(&step->form)) return false;
-    for (unsigned i = 0; i < step->in_count; i++)
-        if (!is_invariant(code, around, step, step->in[i], depth - 1 - (step->in_count > 2)))
-            return false;
-    return true;
+    const code_loop around = loop_around(code, step);
+    return around.latch && is_invariant(code, around, (operand_use){step, step->in[0]});
 }
 
-/// Whether a load is in a loop that never changes its address.
-static bool repeats_in_place(const program *code, const instruction *load)
+static bool polls(const program *code, const instruction *read)
 {
-    const instruction *first = code->code.items, *end = first + code->code.count, *latch = load;
-    while (latch < end &&
-           (latch->form.role != ROLE_BRANCH || first + MIN(latch->target, latch->otherwise) > load))
-        if (++latch - load > LOOK_AHEAD) return false;
-    if (latch == end) return false;
-    const loop around = {first + MIN(latch->target, latch->otherwise), latch};
-    return is_invariant(code, around, load, load->in[0], MAX_EXPRESSION_DEPTH);
-}
-
-bool load_polls(const program *code, const instruction *load)
-{
-    // The first look at the flag is often a load of its own, ahead of the loop.
+    // The first look at the flag is often a read of its own, ahead of the loop.
     const instruction *end = code->code.items + code->code.count;
-    for (const instruction *step = load; step < end && step - load < LOOK_AHEAD; step++) {
+    for (const instruction *step = read; step < end && step - read < LOOK_AHEAD; step++) {
         if (step->form.role == ROLE_BARRIER) break;
-        if (step->form.role == ROLE_LOAD && step->form.flags & FLAG_VOLATILE &&
-            step->uses[0].offset == load->uses[0].offset &&
-            same_value(code, load, load->in[0], step, step->in[0]) && repeats_in_place(code, step))
+        if (is_strong(step) && only_reads(code, step) && same_address(code, read, step) &&
+            repeats_in_place(code, step))
             return true;
     }
     return false;
+}
+
+static bool awaits_block_index(const program *code, const instruction *read)
+{
+    if (comes_from_block_index(code, (operand_use){read, read->in[0]})) return true;
+    follower f = follow(code, read);
+    bool compares = false;
+    while (!compares && advance(&f)) compares = f.uses_value && form_is(&f.step->form, "setp");
+    const slot wanted = compares ? f.step->in[holds(&f, f.step->in[0])] : SLOT_ZERO;
+    free(f.holds_value);
+    return compares && comes_from_block_index(code, (operand_use){f.step, wanted});
+}
+
+read_habits examine_read(const program *code, const instruction *read)
+{
+    read_habits habits = {.decides_branch = decides_branch(code, read)};
+    if (!only_reads(code, read)) return habits;
+    examine_guard(code, read, &habits);
+    habits.polls = is_strong(read) && !habits.goes_stale && polls(code, read);
+    habits.polls_by_block_index =
+        habits.polls && habits.decides_branch && awaits_block_index(code, read);
+    return habits;
 }

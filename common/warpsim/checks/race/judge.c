@@ -16,157 +16,257 @@ typedef struct {
     uint64_t address;
     record mine;
     const cell *earlier;
-} trial;
+} suspect;
 
 static uint64_t address_of(const memory_access *a, unsigned lane)
 {
     return a->region->base + a->offsets[lane] + 1; // Never 0, which marks an empty entry.
 }
 
-static bool is_load(const race_checker *c, record r)
+const read_habits *habits_of(race_checker *c, const memory_access *now, record r)
 {
-    return place_of(c, r)->step->form.role == ROLE_LOAD;
-}
-
-static bool is_volatile(const race_checker *c, record r)
-{
-    return place_of(c, r)->step->form.flags & FLAG_VOLATILE;
-}
-
-static bool is_ordered(const trial *t, record other)
-{
-    race_checker *c = t->checker;
-    const bool from_earlier_block =
-        t->access->region->kind == REGION_SHARED && other < c->block->order.started;
-    return !other || from_earlier_block ||
-           order_is_before(&c->order, &c->block->order, t->thread, other, is_load(c, other));
-}
-
-static bool in_my_warp(const trial *t, record other)
-{
-    return (other & RECORD_THREAD) / WARP_SIZE == t->thread / WARP_SIZE &&
-           order_block_of(&t->checker->order, other) == t->checker->block->order.number;
-}
-
-static const access_place *examined(const trial *t, record r)
-{
-    access_place *place = place_of(t->checker, r);
-    if (place->is_examined) return place;
+    access_place *place = place_of(c, r);
+    if (place->is_examined || !place->step->out_count) return &place->habits;
     place->is_examined = true;
-    const program *code = t->access->warp->launch->code;
-    place->decides_branch = place->step->out_count && result_decides_branch(code, place->step);
-    if (!is_load(t->checker, r)) return place;
-    place->guards_atomic = load_guards_atomic(code, place->step);
+    place->habits = examine_read(now->warp->launch->code, place->step);
     // A library that reads another thread's volatile knows what it is doing.
-    place->polls =
-        is_volatile(t->checker, r) && (place->where->in_library || load_polls(code, place->step));
-    return place;
+    if (place->where->in_library)
+        place->habits = (read_habits){.guards_atomic = place->habits.guards_atomic,
+                                      .decides_branch = place->habits.decides_branch,
+                                      .polls = true};
+    return &place->habits;
+}
+
+static const read_habits *habits(const suspect *s, record r)
+{
+    return habits_of(s->checker, s->access, r);
+}
+
+static unsigned flags_of(const suspect *s, record r)
+{
+    return place_of(s->checker, r)->step->form.flags;
+}
+
+static bool is_load(const suspect *s, record r)
+{
+    return place_of(s->checker, r)->step->form.role == ROLE_LOAD || habits(s, r)->goes_stale;
+}
+
+static bool is_strong(const suspect *s, record r)
+{
+    return flags_of(s, r) & (FLAG_ATOMIC | FLAG_VOLATILE);
+}
+
+static bool is_plain_load(const suspect *s, record r)
+{
+    return r && is_load(s, r) && !is_strong(s, r);
+}
+
+static bool in_my_block(const suspect *s, record other)
+{
+    return order_block_of(&s->checker->order, other) == s->checker->block->order.number;
+}
+
+static bool in_my_warp(const suspect *s, record other)
+{
+    return (other & RECORD_THREAD) / WARP_SIZE == s->thread / WARP_SIZE && in_my_block(s, other);
+}
+
+static bool is_synced(const suspect *s, record other, bool as_load)
+{
+    const block_order *b = &s->checker->block->order;
+    const bool from_earlier_block = s->access->region->kind == REGION_SHARED && other < b->started;
+    return from_earlier_block || order_is_synced(&s->checker->order, b, s->thread, other, as_load);
+}
+
+static bool is_heard(const suspect *s, record other)
+{
+    return order_is_heard(&s->checker->order, &s->checker->block->order, s->thread, other);
+}
+
+static bool is_acquired(const suspect *s, record other)
+{
+    return order_is_acquired(&s->checker->order, &s->checker->block->order, s->thread, other);
 }
 
 /// Atomics on one address happen one after another, so seeing one's effect is seeing all before it.
 /// A load gets this benefit only from an atomic that was looked at: ours may have come last by
 /// luck.
-static bool was_sighted(const trial *t, record other)
+static bool was_sighted(const suspect *s, record other)
 {
-    race_checker *c = t->checker;
-    if (!(other & RECORD_ATOMIC) || is_load(c, other)) return false;
+    if (!(other & RECORD_ATOMIC) || is_load(s, other)) return false;
     for (int i = 0; i < 2; i++) {
-        const record seen = t->earlier->others[i];
-        const instruction *step = place_of(c, seen)->step;
+        const record seen = s->earlier->others[i];
         // Of two with the same time, the second is the later.
         const bool is_later = seen / TICK + i > other / TICK;
-        if (is_later && step->out_count && step->form.flags & (FLAG_ATOMIC | FLAG_VOLATILE) &&
-            order_is_before(&c->order, &c->block->order, t->thread, seen, true) &&
-            (t->access->kind != ACCESS_LOAD || examined(t, seen)->decides_branch))
+        if (!is_later || !is_strong(s, seen) || !place_of(s->checker, seen)->step->out_count ||
+            habits(s, seen)->goes_stale)
+            continue;
+        if ((is_synced(s, seen, true) || is_heard(s, seen)) &&
+            (s->access->kind != ACCESS_LOAD || habits(s, seen)->decides_branch))
             return true;
     }
     return false;
 }
 
-/// Whether an access is one end of a flag: an atomic, a volatile load, or a fenced volatile store.
-static bool is_signalling(const race_checker *c, record r)
+/// Whether some thread waits on the word in hand, which makes it a flag and not data.
+static bool is_awaited(const suspect *s)
 {
-    return r & RECORD_ATOMIC || (is_volatile(c, r) && (is_load(c, r) || r & RECORD_SIGNAL));
+    for (int i = 0; i < 2; i++) {
+        const record other = s->earlier->others[i];
+        if (other & RECORD_ATOMIC || (other && habits(s, other)->polls)) return true;
+    }
+    return false;
 }
 
-static bool is_meant_to_see(const trial *t, record load, record write)
+/// A volatile store that follows a fence.
+static bool raises_flag(const suspect *s, record r)
 {
-    if (write & RECORD_ATOMIC) return examined(t, load)->guards_atomic;
-    return is_volatile(t->checker, write) && examined(t, load)->polls;
+    return flags_of(s, r) & FLAG_VOLATILE && r & RECORD_SIGNAL;
 }
 
-static bool conflicts(const trial *t, record other)
+/// Whether a load is written to see a write that may or may not have happened yet.
+static bool is_meant_to_see(const suspect *s, record load, record write, bool in_one_warp)
 {
-    const race_checker *c = t->checker;
-    if (!other || (is_load(c, other) && t->access->kind == ACCESS_LOAD)) return false;
+    if (!is_load(s, load)) return false;
+    const read_habits *use = habits(s, load);
+    if (write & RECORD_ATOMIC) return is_strong(s, load) ? !use->goes_stale : use->guards_atomic;
+    if (!is_strong(s, load) || !is_strong(s, write)) return false;
     // Within a warp, `volatile` on both sides is the old trick that assumed lockstep.
-    if (is_signalling(c, other) && is_signalling(c, t->mine) &&
-        ((other | t->mine) & RECORD_ATOMIC || !in_my_warp(t, other)))
-        return false;
-    return !is_ordered(t, other) && !was_sighted(t, other) && !is_meant_to_see(t, other, t->mine) &&
-           !is_meant_to_see(t, t->mine, other);
+    return use->polls || (raises_flag(s, write) && use->decides_branch && !in_one_warp);
+}
+
+static bool is_safe_idiom(const suspect *s, record other)
+{
+    const record mine = s->mine;
+    const bool other_signals = other & RECORD_ATOMIC || raises_flag(s, other);
+    const bool i_signal = mine & RECORD_ATOMIC || raises_flag(s, mine);
+    const bool in_one_warp = in_my_warp(s, other);
+    if (other_signals && i_signal && ((other | mine) & RECORD_ATOMIC || is_awaited(s))) return true;
+    return is_meant_to_see(s, other, mine, in_one_warp) ||
+           is_meant_to_see(s, mine, other, in_one_warp) || was_sighted(s, other);
+}
+
+/// For two accesses that hold no lock in common, and that no barrier orders.
+static race_cause judge_unlocked(const suspect *s, record other)
+{
+    const bool needs_own_fence = is_plain_load(s, s->mine);
+    if (needs_own_fence ? is_acquired(s, other) : is_heard(s, other)) return CAUSE_NONE;
+    if ((other | s->mine) & RECORD_NARROW && is_strong(s, other) && is_strong(s, s->mine) &&
+        !in_my_block(s, other))
+        return CAUSE_NARROW_ATOMIC;
+    if (is_safe_idiom(s, other)) return CAUSE_NONE;
+    // Unless a word is updated in turn, nobody has read it before, and no cache has an old copy.
+    if (needs_own_fence && is_heard(s, other))
+        return other & RECORD_STALE ? CAUSE_STALE_UPDATE : CAUSE_READERS_FENCE;
+    const bool is_stale = habits(s, other)->goes_stale || habits(s, s->mine)->goes_stale;
+    return is_stale ? CAUSE_STALE_CHECK : CAUSE_NO_ORDER;
+}
+
+static race_cause judge_pair(const suspect *s, record other)
+{
+    if (!other || (is_load(s, other) && is_load(s, s->mine))) return CAUSE_NONE;
+    if (is_synced(s, other, is_load(s, other))) return CAUSE_NONE;
+    const race_checker *c = s->checker;
+    const bool is_atomic_pair =
+        (other | s->mine) & RECORD_ATOMIC && is_strong(s, other) && is_strong(s, s->mine);
+    const lock_protection lock =
+        locks_protection(&c->locks, &c->block->locks, &c->order, s->access, s->lane, other);
+    if (lock == NO_COMMON_LOCK || is_atomic_pair) return judge_unlocked(s, other);
+    if (!is_heard(s, other)) return CAUSE_LOCK_EXIT;
+    return lock == LOCK_IS_FENCED ? CAUSE_NONE : CAUSE_LOCK_ENTRY;
+}
+
+/// Whether a lower lane of this same instruction made @p write: it is recorded, but not stored yet.
+static bool is_pending(const suspect *s, record write)
+{
+    const memory_access *a = s->access;
+    const record differences = (write ^ s->mine) & ~(record)(RECORD_SIGNAL | RECORD_STALE);
+    const unsigned other = write % WARP_SIZE;
+    return differences < WARP_SIZE && other < s->lane && a->lanes & lane_bit(other) &&
+           a->offsets[other] == a->offsets[s->lane];
 }
 
 /// Whether a plain store leaves the bytes as the write before it did.
-static bool repeats_value(const trial *t, record write)
+static bool repeats_value(const suspect *s, record write)
 {
-    const memory_access *a = t->access;
+    const memory_access *a = s->access;
     const instruction *step = a->step;
-    // A lower lane of this same instruction has been recorded, but has not stored yet.
-    const unsigned other = write % WARP_SIZE, size = type_size(step->form.type);
-    const bool is_pending = (write ^ t->mine) / WARP_SIZE * WARP_SIZE & ~(record)RECORD_SIGNAL
-                                ? false
-                                : other < t->lane && a->lanes & lane_bit(other) &&
-                                      a->offsets[other] == a->offsets[t->lane];
+    const unsigned size = type_size(step->form.type);
     for (unsigned i = 0; i < step->form.vector; i++) {
-        const uint64_t value = read_lane(a->warp, step->in[1 + i], t->lane);
-        const uint64_t pending = read_lane(a->warp, step->in[1 + i], other);
-        const void *before =
-            is_pending ? (const void *)&pending : a->region->bytes + a->offsets[t->lane] + i * size;
-        if (memcmp(&value, before, size) != 0) return false;
+        const uint64_t value = read_lane(a->warp, step->in[1 + i], s->lane);
+        const uint64_t pending = read_lane(a->warp, step->in[1 + i], write % WARP_SIZE);
+        const void *stored = a->region->bytes + a->offsets[s->lane] + i * size;
+        if (memcmp(&value, is_pending(s, write) ? &pending : stored, size) != 0) return false;
     }
     return true;
 }
 
-static uint64_t *repeated_store(const trial *t, unsigned thread)
+static uint64_t *repeated_store(const suspect *s, unsigned thread)
 {
-    race_note *note = t->checker->block;
+    race_note *note = s->checker->block;
     if (!note->repeated_stores)
         note->repeated_stores = allocate(MAX_THREADS_PER_BLOCK, sizeof *note->repeated_stores);
-    return &note->repeated_stores[thread][t->address / t->access->size % REPEATED_STORES];
+    return &note->repeated_stores[thread][s->address / s->access->size % REPEATED_STORES];
+}
+
+/// Whether a store updates what another block wrote, after reading it with no fence.
+static bool updates_unfenced_read(const suspect *s, record write)
+{
+    if (s->access->kind != ACCESS_STORE || !write || in_my_block(s, write)) return false;
+    const record read = s->earlier->others[0];
+    return is_plain_load(s, read) && in_my_block(s, read) && !is_acquired(s, write);
 }
 
 /// Returns whether the write conflicts harmlessly, because both stored the same value.
-static bool judge_against_write(trial *t, record write)
+static bool judge_against_write(suspect *s, record write)
 {
-    const memory_access *a = t->access;
-    if (!conflicts(t, write)) return false;
-    if (a->kind == ACCESS_STORE && repeats_value(t, write)) {
-        *repeated_store(t, t->thread) = *repeated_store(t, write & RECORD_THREAD) = t->address;
-        t->mine |= RECORD_SIGNAL;
-        report_race(t->checker, a, t->lane, write, SEVERITY_WARNING);
+    const memory_access *a = s->access;
+    const race_cause cause = judge_pair(s, write);
+    if (!cause && updates_unfenced_read(s, write)) s->mine |= RECORD_STALE;
+    if (!cause) return false;
+    if (a->kind == ACCESS_STORE && repeats_value(s, write)) {
+        *repeated_store(s, s->thread) = *repeated_store(s, write & RECORD_THREAD) = s->address;
+        s->mine |= RECORD_SIGNAL;
+        report_race(s->checker, a, s->lane, write, CAUSE_SAME_VALUE);
         return true;
     }
     // A thread that has stored the value itself gets it back, whoever else stores it.
     if (a->kind != ACCESS_LOAD || !(write & RECORD_SIGNAL) ||
-        *repeated_store(t, t->thread) != t->address)
-        report_race(t->checker, a, t->lane, write, SEVERITY_ERROR);
+        *repeated_store(s, s->thread) != s->address)
+        report_race(s->checker, a, s->lane, write, cause);
     return false;
 }
 
 record judge(race_checker *c, const memory_access *a, unsigned lane, const cell *earlier,
              record mine)
 {
-    trial t = {c, a, lane, mine & RECORD_THREAD, address_of(a, lane), mine, earlier};
+    suspect s = {c, a, lane, mine & RECORD_THREAD, address_of(a, lane), mine, earlier};
     const record write = earlier->write;
-    const bool same_value = judge_against_write(&t, write);
+    const bool same_value = judge_against_write(&s, write);
     for (int i = 0; i < 2; i++) {
         const record other = earlier->others[i];
-        const bool read_its_own =
-            is_load(c, other) && (write & RECORD_SIGNAL || !((write ^ other) & RECORD_THREAD));
-        if ((same_value && read_its_own) || !conflicts(&t, other)) continue;
-        report_race(c, a, lane, other, SEVERITY_ERROR);
-        break;
+        const bool same_thread_wrote = !((write ^ other) & RECORD_THREAD);
+        if (same_value && is_load(&s, other) && (write & RECORD_SIGNAL || same_thread_wrote))
+            continue;
+        const race_cause cause = judge_pair(&s, other);
+        if (cause) report_race(c, a, lane, other, cause);
+        if (cause && cause < CAUSE_READERS_FENCE) break;
     }
-    return t.mine;
+    return s.mine;
+}
+
+void judge_wait(race_checker *c, const memory_access *a, const cell *earlier, record mine)
+{
+    // A cooperative launch has all its blocks running at once.
+    if (!habits_of(c, a, mine)->polls_by_block_index || a->region->kind == REGION_SHARED ||
+        a->warp->launch->grid_workspace)
+        return;
+    const suspect s = {.checker = c, .access = a};
+    const record seen[] = {earlier->write, earlier->others[0], earlier->others[1]};
+    for (size_t i = 0; i < COUNT_OF(seen); i++) {
+        if (!seen[i] || is_load(&s, seen[i]) || in_my_block(&s, seen[i])) continue;
+        report_wait(c, a, seen[i]);
+        return;
+    }
 }

@@ -1,39 +1,57 @@
 #include "warpsim/checks/race/order.h"
 
-static record tick(launch_order *o)
+record order_tick(launch_order *o)
 {
     return o->now += TICK;
 }
 
 void order_resume_block(launch_order *o, const block_order *b)
 {
-    const record start = tick(o);
+    const record start = order_tick(o);
     LIST_PUSH(&o->slices, (time_slice){start, b->number});
 }
 
-void order_start_block(launch_order *o, block_order *b, const block *started)
+void order_start_block(launch_order *o, block_order *b, uint64_t number, uint32_t warp_count)
 {
     if (!b->warps) {
-        b->warp_count = started->launch->block_warps;
+        b->warp_count = warp_count;
         b->warps = NEW_ARRAY(warp_order, b->warp_count);
     }
     // The times that an earlier block left in the warps are before anything that this one does.
     for (warp_order *w = b->warps; w < b->warps + b->warp_count; w++) w->knowing = w->fenced = 0;
-    b->number = started->number;
-    b->known = 0;
+    b->number = number;
+    b->known = (view){0};
     order_resume_block(o, b);
     b->started = b->barrier_time = o->now;
 }
 
-static knowledge known_to(const block_order *b, const warp_order *w, unsigned lane)
+static const view *known_to(const block_order *b, const warp_order *w, unsigned lane)
 {
-    return w->knowing & lane_bit(lane) ? w->known[lane] : b->known;
+    return w->knowing & lane_bit(lane) ? &w->known[lane] : &b->known;
 }
 
-static void set_known(warp_order *w, lane_mask lanes, knowledge k)
+static bool same_view(const view *a, const view *b)
 {
-    FOR_EACH_LANE (lane, lanes) w->known[lane] = k;
+    return !memcmp(a, b, sizeof *a);
+}
+
+static void set_known(warp_order *w, lane_mask lanes, view known)
+{
+    FOR_EACH_LANE (lane, lanes) w->known[lane] = known;
     w->knowing |= lanes;
+}
+
+/// Parts that are equal stay one node, so that the usual program pays for only one of them.
+static view join_views(launch_order *o, view a, view b)
+{
+    view both;
+    for (int part = 0; part < VIEW_PARTS; part++) {
+        int twin = 0;
+        while (a.of[twin] != a.of[part] || b.of[twin] != b.of[part]) twin++;
+        both.of[part] =
+            twin < part ? both.of[twin] : knowledge_join(&o->graph, a.of[part], b.of[part], o->now);
+    }
+    return both;
 }
 
 /// Makes nodes for the fences of lanes that are about to share all that they know. Most fences are
@@ -42,45 +60,50 @@ static void settle_fences(launch_order *o, block_order *b, warp_order *w, lane_m
 {
     for (lanes &= w->fenced; lanes; lanes &= w->fenced) {
         const unsigned first = first_lane(lanes);
-        const knowledge before = known_to(b, w, first);
+        view known = *known_to(b, w, first);
         lane_mask alike = 0;
         FOR_EACH_LANE (lane, lanes)
-            if (w->fence_time[lane] == w->fence_time[first] && known_to(b, w, lane) == before)
+            if (w->fence_time[lane] == w->fence_time[first] &&
+                same_view(known_to(b, w, lane), &known))
                 alike |= lane_bit(lane);
         const bool by_all = w->all_synced >= w->last_sync || !(w->last_sync_lanes & alike);
         const release fence = {b->number,
                                w - b->warps,
-                               w->fence_is_block_scope,
                                alike,
                                by_all ? ALL_LANES : w->last_sync_lanes,
                                w->fence_time[first],
                                by_all ? w->all_synced : w->last_sync,
                                b->barrier_time};
-        set_known(w, alike, knowledge_with_release(&o->graph, before, fence, o->now));
+        known.of[VIEW_HEARD] =
+            knowledge_with_release(&o->graph, known.of[VIEW_HEARD], fence, o->now);
+        if (w->fence_scope == SCOPE_DEVICE) known.of[VIEW_EXPORTED] = known.of[VIEW_HEARD];
+        set_known(w, alike, known);
         w->fenced &= ~alike;
     }
 }
 
-static knowledge pool(launch_order *o, block_order *b, warp_order *w, lane_mask lanes,
-                      knowledge into)
+static view pool(launch_order *o, const warp_order *w, lane_mask lanes, view into)
 {
-    settle_fences(o, b, w, lanes);
-    knowledge last = 0;
-    FOR_EACH_LANE (lane, lanes & w->knowing)
-        if (w->known[lane] != last)
-            into = knowledge_join(&o->graph, into, last = w->known[lane], o->now);
+    const view *last = NULL;
+    FOR_EACH_LANE (lane, lanes & w->knowing) {
+        if (!last || !same_view(last, &w->known[lane])) into = join_views(o, into, w->known[lane]);
+        last = &w->known[lane];
+    }
     return into;
 }
 
 void order_barrier(launch_order *o, block_order *b)
 {
-    knowledge all = b->known;
+    view all = b->known;
     for (warp_order *w = b->warps; w < b->warps + b->warp_count; w++) {
-        if (w->knowing | w->fenced) all = pool(o, b, w, ALL_LANES, all);
+        if (!(w->knowing | w->fenced)) continue;
+        settle_fences(o, b, w, ALL_LANES);
+        all = pool(o, w, ALL_LANES, all);
         w->knowing = 0;
     }
+    all.of[VIEW_ACQUIRED_IN_BLOCK] = all.of[VIEW_HEARD];
     b->known = all;
-    b->barrier_time = tick(o);
+    b->barrier_time = order_tick(o);
 }
 
 static void sync_pairs(warp_order *w, lane_mask lanes, record now)
@@ -97,8 +120,12 @@ static void sync_pairs(warp_order *w, lane_mask lanes, record now)
 void order_syncwarp(launch_order *o, block_order *b, const warp *w, lane_mask lanes)
 {
     warp_order *own = &b->warps[w->number];
-    if ((own->knowing | own->fenced) & lanes) set_known(own, lanes, pool(o, b, own, lanes, 0));
-    own->last_sync = tick(o);
+    if ((own->knowing | own->fenced) & lanes) {
+        settle_fences(o, b, own, lanes);
+        set_known(own, lanes, pool(o, own, lanes, (view){0}));
+        order_acquire(b, w, lanes, SCOPE_BLOCK);
+    }
+    own->last_sync = order_tick(o);
     own->last_sync_lanes = lanes;
     if (lanes == w->live)
         own->all_synced = o->now;
@@ -109,7 +136,9 @@ void order_syncwarp(launch_order *o, block_order *b, const warp *w, lane_mask la
 void order_exchange(launch_order *o, block_order *b, const warp *w, lane_mask lanes)
 {
     warp_order *own = &b->warps[w->number];
-    tick(o);
+    // One lane draws a ticket or sees a flag, and tells the others.
+    if (own->knowing & lanes) set_known(own, lanes, pool(o, own, lanes, (view){0}));
+    order_tick(o);
     if (lanes == w->live) own->all_exchanged = o->now;
     FOR_EACH_LANE (lane, lanes == w->live ? 0 : lanes) {
         own->exchanged[lane] = o->now;
@@ -117,15 +146,43 @@ void order_exchange(launch_order *o, block_order *b, const warp *w, lane_mask la
     }
 }
 
-void order_fence(launch_order *o, block_order *b, const warp *w, lane_mask lanes, bool block_scope)
+void order_release(launch_order *o, block_order *b, const warp *w, lane_mask lanes, scope reach)
 {
     warp_order *own = &b->warps[w->number];
-    if (own->fence_is_block_scope != block_scope)
-        FOR_EACH_LANE (lane, own->fenced) settle_fences(o, b, own, lane_bit(lane));
-    own->fence_is_block_scope = block_scope;
+    if (own->fence_scope != reach) settle_fences(o, b, own, ALL_LANES);
+    own->fence_scope = reach;
     own->fenced |= lanes;
-    tick(o);
+    o->has_block_fence |= reach == SCOPE_BLOCK;
+    order_tick(o);
     FOR_EACH_LANE (lane, lanes) own->fence_time[lane] = o->now;
+}
+
+void order_acquire(block_order *b, const warp *w, lane_mask lanes, scope reach)
+{
+    warp_order *own = &b->warps[w->number];
+    FOR_EACH_LANE (lane, b->known.of[VIEW_HEARD] ? lanes : lanes & own->knowing) {
+        view known = *known_to(b, own, lane);
+        known.of[VIEW_ACQUIRED_IN_BLOCK] = known.of[VIEW_HEARD];
+        if (reach == SCOPE_DEVICE) known.of[VIEW_ACQUIRED] = known.of[VIEW_HEARD];
+        if (!same_view(&known, known_to(b, own, lane))) set_known(own, lane_bit(lane), known);
+    }
+}
+
+/// An address holds what it tells every block, and apart from that what it tells each one block.
+typedef struct {
+    uint64_t address, block, for_one_block;
+} mailbox;
+
+static view collect(launch_order *o, const mailbox *far, const mailbox *near)
+{
+    const knowledge for_all = table_get(&o->published, far, sizeof *far);
+    const knowledge for_us = o->has_block_fence ? table_get(&o->published, near, sizeof *near) : 0;
+    return (view){{knowledge_join(&o->graph, for_all, for_us, o->now), for_all}};
+}
+
+static void publish(launch_order *o, const mailbox *box, knowledge known)
+{
+    *table_at(&o->published, box, sizeof *box) = known;
 }
 
 void order_communicate(launch_order *o, block_order *b, const memory_access *a)
@@ -134,21 +191,24 @@ void order_communicate(launch_order *o, block_order *b, const memory_access *a)
     if (!o->graph.nodes.count && !(w->fenced & a->lanes)) return;
     const bool observes = a->step->out_count, writes = a->kind != ACCESS_LOAD;
     FOR_EACH_LANE (lane, a->lanes) {
-        const uint64_t key[] = {a->region->base + a->offsets[lane],
-                                a->region->base ? 0 : b->number};
-        const knowledge there = table_get(&o->published, key, sizeof key);
+        const uint64_t address = a->region->base + a->offsets[lane];
+        const mailbox far = {address, a->region->base ? 0 : b->number, false};
+        const mailbox near = {address, b->number, true};
         if (writes) settle_fences(o, b, w, lane_bit(lane));
-        const knowledge mine = known_to(b, w, lane);
-        const knowledge both = knowledge_join(&o->graph, mine, there, o->now);
-        if (observes && both != mine) set_known(w, lane_bit(lane), both);
-        if (writes && both != there) *table_at(&o->published, key, sizeof key) = both;
+        const view there = collect(o, &far, &near), mine = *known_to(b, w, lane);
+        const view both = join_views(o, mine, there);
+        if (observes && !same_view(&both, &mine)) set_known(w, lane_bit(lane), both);
+        if (!writes) continue;
+        const knowledge heard = both.of[VIEW_HEARD], exported = both.of[VIEW_EXPORTED];
+        if (exported != there.of[VIEW_EXPORTED]) publish(o, &far, exported);
+        if (heard != exported) publish(o, &near, heard);
     }
 }
 
 bool order_has_fenced(const block_order *b, unsigned thread)
 {
     const warp_order *w = &b->warps[thread / WARP_SIZE];
-    return b->known || (w->fenced | w->knowing) & lane_bit(thread % WARP_SIZE);
+    return b->known.of[VIEW_HEARD] || (w->fenced | w->knowing) & lane_bit(thread % WARP_SIZE);
 }
 
 uint64_t order_block_of(const launch_order *o, record access)
@@ -174,19 +234,34 @@ static bool is_before_in_warp(const warp_order *w, unsigned lane, unsigned other
                        (access < w->exchanged[lane] && w->exchanged_with[lane] & lane_bit(other)));
 }
 
-bool order_is_before(launch_order *o, const block_order *b, unsigned thread, record access,
+bool order_is_synced(const launch_order *o, const block_order *b, unsigned thread, record access,
                      bool is_load)
 {
-    const warp_order *w = &b->warps[thread / WARP_SIZE];
-    const unsigned other = access & RECORD_THREAD, lane = thread % WARP_SIZE;
-    const uint64_t block_number = order_block_of(o, access);
-    if (block_number == b->number) {
-        if (access < b->barrier_time) return true;
-        if (other / WARP_SIZE == thread / WARP_SIZE &&
-            is_before_in_warp(w, lane, other % WARP_SIZE, access, is_load))
-            return true;
-    }
-    return knowledge_covers(&o->graph, known_to(b, w, lane), b->number, block_number, access);
+    if (order_block_of(o, access) != b->number) return false;
+    const unsigned other = access & RECORD_THREAD;
+    return access < b->barrier_time ||
+           (other / WARP_SIZE == thread / WARP_SIZE &&
+            is_before_in_warp(&b->warps[thread / WARP_SIZE], thread % WARP_SIZE, other % WARP_SIZE,
+                              access, is_load));
+}
+
+static knowledge part_known(const block_order *b, unsigned thread, view_part part)
+{
+    return known_to(b, &b->warps[thread / WARP_SIZE], thread % WARP_SIZE)->of[part];
+}
+
+bool order_is_heard(launch_order *o, const block_order *b, unsigned thread, record access)
+{
+    return knowledge_covers(&o->graph, SEARCH_HEARD, part_known(b, thread, VIEW_HEARD),
+                            order_block_of(o, access), access);
+}
+
+bool order_is_acquired(launch_order *o, const block_order *b, unsigned thread, record access)
+{
+    const uint64_t theirs = order_block_of(o, access);
+    const view_part part = theirs == b->number ? VIEW_ACQUIRED_IN_BLOCK : VIEW_ACQUIRED;
+    return knowledge_covers(&o->graph, SEARCH_ACQUIRED, part_known(b, thread, part), theirs,
+                            access);
 }
 
 void block_order_free(block_order *b)
@@ -200,5 +275,5 @@ void launch_order_free(launch_order *o)
     LIST_FREE(&o->slices);
     release_graph_free(&o->graph);
     table_free(&o->published);
-    o->now = 0;
+    *o = (launch_order){0};
 }

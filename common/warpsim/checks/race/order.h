@@ -5,11 +5,30 @@
  * One clock ticks at every synchronization and every change of block. An access is ordered before
  * a thread if that thread made it, if a barrier or `__syncwarp` that both took part in came later,
  * or if a later fence has reached the thread through atomics (see releases.h).
+ *
+ * As in PTX's memory model, such a hand-over has two halves. The writer's fence must have a scope
+ * that includes the reader. The reader has then *heard* of the fence, and *acquires* it by a fence
+ * of its own, whose scope includes the writer.
  */
 #ifndef CHECKS_ORDER_H
 #define CHECKS_ORDER_H
 
 #include "warpsim/checks/race/releases.h"
+
+typedef enum { SCOPE_BLOCK, SCOPE_DEVICE, SCOPES } scope;
+
+typedef enum {
+    VIEW_HEARD,
+    VIEW_EXPORTED,          /**< The part that may be passed on to other blocks. */
+    VIEW_ACQUIRED_IN_BLOCK, /**< What had been heard at the last fence or barrier... */
+    VIEW_ACQUIRED,          /**< ...and at the last fence for the whole device. */
+    VIEW_PARTS,
+} view_part;
+
+/** @brief What one thread knows of other threads' fences. */
+typedef struct {
+    knowledge of[VIEW_PARTS];
+} view;
 
 typedef struct {
     record all_synced;
@@ -20,17 +39,17 @@ typedef struct {
     lane_mask exchanged_with[WARP_SIZE];
     record all_exchanged; /**< ...and the whole warp's. */
 
-    lane_mask knowing;          /**< Lanes that know more than their block does... */
-    knowledge known[WARP_SIZE]; /**< ...namely this. */
-    lane_mask fenced;           /**< Lanes whose last fence has no node yet. */
-    bool fence_is_block_scope;
+    lane_mask knowing;     /**< Lanes that know more than their block does... */
+    view known[WARP_SIZE]; /**< ...namely this. */
+    lane_mask fenced;      /**< Lanes whose last fence has no node yet. */
+    scope fence_scope;
     record fence_time[WARP_SIZE];
 } warp_order;
 
 typedef struct {
     uint64_t number;
     record started, barrier_time;
-    knowledge known;
+    view known;
     uint32_t warp_count;
     warp_order *warps;
 } block_order;
@@ -46,17 +65,26 @@ typedef struct {
     LIST(time_slice) slices; /**< Which block was running when. */
     release_graph graph;
     table published; /**< What each address that atomics have written passes on. */
+    bool has_block_fence;
 } launch_order;
 
-void order_start_block(launch_order *o, block_order *b, const block *started);
+/** @brief Moves the clock on, and returns the new time. */
+record order_tick(launch_order *o);
+
+/** @param number The block's. All blocks that use @p b have @p warp_count warps. */
+void order_start_block(launch_order *o, block_order *b, uint64_t number, uint32_t warp_count);
 void order_resume_block(launch_order *o, const block_order *b);
 void order_barrier(launch_order *o, block_order *b);
 void order_syncwarp(launch_order *o, block_order *b, const warp *w, lane_mask lanes);
 
-/** @brief A shuffle or vote is no barrier for memory, but it needs earlier loads to have finished.
- */
+/** @brief A shuffle or vote is no barrier, but earlier loads have finished, and news spreads. */
 void order_exchange(launch_order *o, block_order *b, const warp *w, lane_mask lanes);
-void order_fence(launch_order *o, block_order *b, const warp *w, lane_mask lanes, bool block_scope);
+
+/** @brief The writer's half of a fence. */
+void order_release(launch_order *o, block_order *b, const warp *w, lane_mask lanes, scope reach);
+
+/** @brief The reader's half of a fence. */
+void order_acquire(block_order *b, const warp *w, lane_mask lanes, scope reach);
 
 /** @brief Passes knowledge through the addresses of an atomic or volatile access. */
 void order_communicate(launch_order *o, block_order *b, const memory_access *a);
@@ -67,9 +95,18 @@ bool order_has_fenced(const block_order *b, unsigned thread);
 /** @brief The block that made an access. */
 uint64_t order_block_of(const launch_order *o, record access);
 
-/** @param is_load Whether @p access was one. */
-bool order_is_before(launch_order *o, const block_order *b, unsigned thread, record access,
+/**
+ * @brief Whether an access is the thread's own, or a barrier or a `__syncwarp` came after it.
+ * @param is_load Whether @p access was one.
+ */
+bool order_is_synced(const launch_order *o, const block_order *b, unsigned thread, record access,
                      bool is_load);
+
+/** @brief Whether a thread has heard of a fence that came after an access. */
+bool order_is_heard(launch_order *o, const block_order *b, unsigned thread, record access);
+
+/** @brief The same, and the thread has since run a wide enough fence of its own. */
+bool order_is_acquired(launch_order *o, const block_order *b, unsigned thread, record access);
 
 void block_order_free(block_order *b);
 void launch_order_free(launch_order *o);

@@ -7,7 +7,7 @@ static void region_ending(void *self, region *r)
     if (!note) return;
     shadow_free(&note->accesses);
     block_order_free(&note->order);
-
+    block_locks_free(&note->locks);
     free(note->repeated_stores);
     free(note);
     r->notes[c->note] = NULL;
@@ -35,6 +35,7 @@ static void launch_ended(void *self, const launch *l)
     free(c->place_at);
     table_free(&c->place_numbers);
     launch_order_free(&c->order);
+    lock_history_free(&c->locks);
 }
 
 static void block_starting(void *self, block *b)
@@ -45,7 +46,8 @@ static void block_starting(void *self, block *b)
         shadow_start(&c->block->accesses, b->shared.size);
     }
     c->block = b->shared.notes[c->note];
-    order_start_block(&c->order, &c->block->order, b);
+    order_start_block(&c->order, &c->block->order, b->number, b->launch->block_warps);
+    locks_start_block(&c->block->locks);
 }
 
 static void block_resuming(void *self, block *b)
@@ -60,6 +62,7 @@ static void barrier_opening(void *self, block *b)
     race_checker *c = self;
     (void)b;
     order_barrier(&c->order, &c->block->order);
+    locks_barrier(&c->locks, &c->block->locks, c->order.now);
 }
 
 static void lanes_meeting(void *self, const meeting *m)
@@ -71,10 +74,19 @@ static void lanes_meeting(void *self, const meeting *m)
         order_exchange(&c->order, &c->block->order, m->warp, m->lanes);
 }
 
+void race_acquire(race_checker *c, const warp *w, lane_mask lanes, scope reach)
+{
+    order_acquire(&c->block->order, w, lanes, reach);
+    locks_fence(&c->block->locks, w, lanes, reach, c->order.now);
+}
+
 static void fenced(void *self, warp *w, const instruction *fence, lane_mask lanes)
 {
     race_checker *c = self;
-    order_fence(&c->order, &c->block->order, w, lanes, fence->form.flags & FLAG_BLOCK_SCOPE);
+    const unsigned halves = fence->form.flags & (FLAG_ACQUIRE | FLAG_RELEASE);
+    if (halves != FLAG_ACQUIRE)
+        order_release(&c->order, &c->block->order, w, lanes, scope_of(fence));
+    if (halves != FLAG_RELEASE) race_acquire(c, w, lanes, scope_of(fence));
 }
 
 race_checker *race_attach(finding_log *log, machine *m)

@@ -18,16 +18,24 @@ INLINE bool plainly_before(record earlier, record mine, horizon h)
 
 INLINE bool alike(record earlier, record mine)
 {
-    return !((earlier ^ mine) & RECORD_ATOMIC);
+    return !((earlier ^ mine) & (RECORD_ATOMIC | RECORD_NARROW));
 }
 
-/// Reads never race with reads, nor atomics with atomics.
+/// Reads never race with reads, nor atomics with atomics whose scopes include each other.
+INLINE bool plainly_agree(record earlier, record mine, horizon h)
+{
+    const bool same_kind = !((earlier ^ mine) & RECORD_ATOMIC);
+    const bool both_wide = !((earlier | mine) & RECORD_NARROW);
+    return same_kind & (both_wide | (earlier >= h.own));
+}
+
 INLINE bool plainly_safe(const cell *c, record mine, bool stores, horizon h)
 {
     bool safe = plainly_before(c->write, mine, h);
     if (!stores && !((c->others[0] | c->others[1] | mine) & RECORD_ATOMIC)) return safe;
     for (int i = 0; i < 2; i++)
-        safe &= (!stores & alike(c->others[i], mine)) | plainly_before(c->others[i], mine, h);
+        safe &= (!stores & plainly_agree(c->others[i], mine, h)) |
+                plainly_before(c->others[i], mine, h);
     return safe;
 }
 
@@ -121,33 +129,60 @@ static race_note *start_global_note(race_checker *c, region *r)
     return note;
 }
 
+/// What earlier blocks left in a shared region's records is before this block's first barrier time.
+INLINE horizon horizon_for(const race_checker *c, const region *r)
+{
+    const record own = r->kind == REGION_SHARED ? 0 : LIST_LAST(&c->order.slices).start;
+    return (horizon){own, c->block->order.barrier_time};
+}
+
+INLINE record first_record(race_checker *c, const memory_access *a)
+{
+    return c->order.now | (record)place_number(c, a) << RECORD_PLACE_SHIFT |
+           thread_number(a->warp, 0);
+}
+
+static record flags_of_strong(race_checker *c, const memory_access *a, record mine)
+{
+    if (!(a->step->form.flags & FLAG_ATOMIC)) {
+        const unsigned thread = thread_number(a->warp, first_lane(a->lanes));
+        const bool signals = a->kind == ACCESS_STORE && order_has_fenced(&c->block->order, thread);
+        return signals ? RECORD_SIGNAL : 0;
+    }
+    // Atomicity does not help a read whose answer is out of date by the time that it is used.
+    if (a->step->out_count && habits_of(c, a, mine)->goes_stale) return 0;
+    const bool is_narrow = scope_of(a->step) == SCOPE_BLOCK && a->region->kind != REGION_SHARED;
+    return is_narrow ? RECORD_ATOMIC | RECORD_NARROW : RECORD_ATOMIC;
+}
+
+/// An atomic or volatile access is recorded like any other, and may also order other accesses.
+static void record_strong(race_checker *c, shadow *s, const memory_access *a)
+{
+    block_order *b = &c->block->order;
+    const unsigned flags = a->step->form.flags;
+    record mine = first_record(c, a);
+    if (flags & FLAG_RELEASE) order_release(&c->order, b, a->warp, a->lanes, scope_of(a->step));
+    order_communicate(&c->order, b, a);
+    mine |= flags_of_strong(c, a, mine);
+    if (a->step->out_count)
+        judge_wait(c, a, shadow_cell(s, a->offsets[first_lane(a->lanes)]), mine);
+    record_access(c, s, a, mine, a->kind == ACCESS_STORE && !(flags & FLAG_ATOMIC),
+                  horizon_for(c, a->region));
+    if (a->kind != ACCESS_LOAD) locks_follow(&c->locks, &c->block->locks, &c->order, a);
+    if (flags & FLAG_ACQUIRE) race_acquire(c, a->warp, a->lanes, scope_of(a->step));
+}
+
 VECTORISED void race_accessing(void *self, const memory_access *a)
 {
     race_checker *c = self;
-    const bool is_shared = a->region->kind == REGION_SHARED;
-    if (!is_shared && !region_is_global(a->region)) return;
+    if (a->region->kind != REGION_SHARED && !region_is_global(a->region)) return;
     race_note *note = a->region->notes[c->note];
     if (!note) note = start_global_note(c, a->region);
-
-    block_order *block_now = &c->block->order;
-    const unsigned flags = a->step->form.flags;
-    record first_thread =
-        c->order.now | (record)place_number(c, a) << RECORD_PLACE_SHIFT | thread_number(a->warp, 0);
-    if (flags & FLAG_RELEASE)
-        order_fence(&c->order, block_now, a->warp, a->lanes, flags & FLAG_BLOCK_SCOPE);
-    if (flags & (FLAG_ATOMIC | FLAG_VOLATILE)) {
-        order_communicate(&c->order, block_now, a);
-        if (flags & FLAG_ATOMIC)
-            first_thread |= RECORD_ATOMIC;
-        else if (a->kind == ACCESS_STORE &&
-                 order_has_fenced(block_now, thread_number(a->warp, first_lane(a->lanes))))
-            first_thread |= RECORD_SIGNAL;
-    }
-    // What earlier blocks left in a shared region's records is before this block's first barrier
-    // time.
-    const horizon h = {is_shared ? 0 : LIST_LAST(&c->order.slices).start, block_now->barrier_time};
-    if (a->kind == ACCESS_STORE && !(flags & FLAG_ATOMIC))
-        record_access(c, &note->accesses, a, first_thread, true, h);
+    shadow *s = &note->accesses;
+    if (a->step->form.flags & (FLAG_ATOMIC | FLAG_VOLATILE))
+        record_strong(c, s, a);
+    else if (a->kind == ACCESS_STORE)
+        record_access(c, s, a, first_record(c, a), true, horizon_for(c, a->region));
     else
-        record_access(c, &note->accesses, a, first_thread, false, h);
+        record_access(c, s, a, first_record(c, a), false, horizon_for(c, a->region));
 }

@@ -29,28 +29,29 @@ knowledge knowledge_with_release(release_graph *graph, knowledge before, release
 {
     uint64_t *owner = table_at(&graph->owner_numbers, &fence.block, sizeof fence.block);
     if (!*owner) {
-        LIST_PUSH(&graph->owners, (release_owner){0});
+        LIST_PUSH(&graph->owners, (release_owner){.search = {0}});
         *owner = graph->owners.count;
     }
     LIST_PUSH(&graph->releases, (release_entry){.fence = fence, .owner = *owner - 1});
     return add_node(graph, (release_node){now, {before}, .release = graph->releases.count});
 }
 
-static void reach(release_graph *graph, knowledge k)
+static void reach(release_graph *graph, search_kind kind, knowledge k)
 {
-    if (!k || node_of(graph, k)->search == graph->search) return;
-    node_of(graph, k)->search = graph->search;
-    LIST_PUSH(&graph->frontier, k);
-    knowledge *heap = graph->frontier.items;
-    size_t at = graph->frontier.count - 1;
+    release_search *search = &graph->searches[kind];
+    if (!k || node_of(graph, k)->search[kind] == search->number) return;
+    node_of(graph, k)->search[kind] = search->number;
+    LIST_PUSH(&search->frontier, k);
+    knowledge *heap = search->frontier.items;
+    size_t at = search->frontier.count - 1;
     for (; at > 0 && heap[(at - 1) / 2] < k; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
     heap[at] = k;
 }
 
-static knowledge take_latest(release_graph *graph)
+static knowledge take_latest(release_search *search)
 {
-    knowledge *heap = graph->frontier.items;
-    const size_t count = --graph->frontier.count;
+    knowledge *heap = search->frontier.items;
+    const size_t count = --search->frontier.count;
     const knowledge latest = heap[0], moved = heap[count];
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
@@ -62,24 +63,29 @@ static knowledge take_latest(release_graph *graph)
     return latest;
 }
 
-/// Visits one more node, and returns its release if it has one.
-static const release *search_on(release_graph *graph)
+static uint32_t last_found(const release_graph *graph, search_kind kind, const release_owner *owner)
 {
-    const release_node node = *node_of(graph, take_latest(graph));
-    reach(graph, node.parents[0]);
-    reach(graph, node.parents[1]);
+    return owner->search[kind] == graph->searches[kind].number ? owner->last_found[kind] : 0;
+}
+
+/// Visits one more node, and returns its release if it has one.
+static const release *search_on(release_graph *graph, search_kind kind)
+{
+    const release_node node = *node_of(graph, take_latest(&graph->searches[kind]));
+    reach(graph, kind, node.parents[0]);
+    reach(graph, kind, node.parents[1]);
     if (!node.release) return NULL;
     release_entry *entry = &graph->releases.items[node.release - 1];
     release_owner *owner = &graph->owners.items[entry->owner];
-    entry->next_found = owner->search == graph->search ? owner->last_found : 0;
-    *owner = (release_owner){graph->search, node.release};
+    entry->next_found[kind] = last_found(graph, kind, owner);
+    owner->search[kind] = graph->searches[kind].number;
+    owner->last_found[kind] = node.release;
     return &entry->fence;
 }
 
-static bool release_covers(const release *fence, uint64_t asker, uint64_t block_number,
-                           record access)
+static bool release_covers(const release *fence, uint64_t block_number, record access)
 {
-    if (fence->block != block_number || (fence->block_scope && asker != block_number)) return false;
+    if (fence->block != block_number) return false;
     if (access < fence->barrier_time) return true;
     const unsigned thread = access & RECORD_THREAD;
     const lane_mask lane = thread / WARP_SIZE == fence->warp ? lane_bit(thread % WARP_SIZE) : 0;
@@ -87,28 +93,28 @@ static bool release_covers(const release *fence, uint64_t asker, uint64_t block_
            (fence->synced_lanes & lane && access < fence->synced_time);
 }
 
-bool knowledge_covers(release_graph *graph, knowledge known, uint64_t asker, uint64_t block_number,
-                      record access)
+bool knowledge_covers(release_graph *graph, search_kind kind, knowledge known,
+                      uint64_t block_number, record access)
 {
     const uint64_t owner_number =
         known ? table_get(&graph->owner_numbers, &block_number, sizeof block_number) : 0;
     if (!owner_number) return false;
-    if (known != graph->root) {
-        graph->root = known;
-        graph->search++;
-        graph->frontier.count = 0;
-        reach(graph, known);
+    release_search *search = &graph->searches[kind];
+    if (known != search->root) {
+        search->root = known;
+        search->number++;
+        search->frontier.count = 0;
+        reach(graph, kind, known);
     }
-    const release_owner *owner = &graph->owners.items[owner_number - 1];
-    for (uint32_t found = owner->search == graph->search ? owner->last_found : 0; found;) {
+    for (uint32_t found = last_found(graph, kind, &graph->owners.items[owner_number - 1]); found;) {
         const release_entry *entry = &graph->releases.items[found - 1];
-        if (release_covers(&entry->fence, asker, block_number, access)) return true;
-        found = entry->next_found;
+        if (release_covers(&entry->fence, block_number, access)) return true;
+        found = entry->next_found[kind];
     }
     // A node from before the access cannot lead to a fence after it.
-    while (graph->frontier.count && node_of(graph, graph->frontier.items[0])->time > access) {
-        const release *fence = search_on(graph);
-        if (fence && release_covers(fence, asker, block_number, access)) return true;
+    while (search->frontier.count && node_of(graph, search->frontier.items[0])->time > access) {
+        const release *fence = search_on(graph, kind);
+        if (fence && release_covers(fence, block_number, access)) return true;
     }
     return false;
 }
@@ -118,7 +124,7 @@ void release_graph_free(release_graph *graph)
     LIST_FREE(&graph->nodes);
     LIST_FREE(&graph->releases);
     LIST_FREE(&graph->owners);
-    LIST_FREE(&graph->frontier);
+    for (int kind = 0; kind < SEARCHES; kind++) LIST_FREE(&graph->searches[kind].frontier);
     table_free(&graph->owner_numbers);
     *graph = (release_graph){0};
 }

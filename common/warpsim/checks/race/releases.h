@@ -15,11 +15,13 @@
 /** @brief A node's number; 0 knows nothing. */
 typedef uint32_t knowledge;
 
+/** @brief Questions about different roots take turns, so each kind of root has its own search. */
+typedef enum { SEARCH_HEARD, SEARCH_ACQUIRED, SEARCHES } search_kind;
+
 /** @brief A fence by some lanes of a warp, and the accesses that came before it. */
 typedef struct {
     uint64_t block;
     uint32_t warp;
-    bool block_scope;
     lane_mask lanes, synced_lanes;
     record time;         /**< Covers what `lanes` did before this... */
     record synced_time;  /**< ...what `synced_lanes` did before this... */
@@ -29,19 +31,26 @@ typedef struct {
 typedef struct {
     record time;
     knowledge parents[2];
-    uint32_t release; /**< One more than its number, or 0. */
-    uint32_t search;  /**< The last search that reached it. */
+    uint32_t release;          /**< One more than its number, or 0. */
+    uint32_t search[SEARCHES]; /**< The last search that reached it. */
 } release_node;
 
 typedef struct {
     release fence;
-    uint32_t owner;      /**< Its block's number among `owners`. */
-    uint32_t next_found; /**< The block's release that the search reached before this one. */
+    uint32_t owner;                /**< Its block's number among `owners`. */
+    uint32_t next_found[SEARCHES]; /**< The block's release that was reached before this one. */
 } release_entry;
 
 typedef struct {
-    uint32_t search, last_found;
+    uint32_t search[SEARCHES], last_found[SEARCHES];
 } release_owner;
+
+/** @brief A search goes on where it left off, while the questions come from one node. */
+typedef struct {
+    knowledge root;
+    uint32_t number;
+    LIST(knowledge) frontier; /**< A heap, latest first. */
+} release_search;
 
 /** @brief All zero is the empty graph. */
 typedef struct {
@@ -49,19 +58,15 @@ typedef struct {
     LIST(release_entry) releases;
     LIST(release_owner) owners;
     table owner_numbers;
-
-    // The search in hand goes on where it left off while the questions come from one node.
-    knowledge root;
-    uint32_t search;
-    LIST(knowledge) frontier; /**< A heap, latest first. */
+    release_search searches[SEARCHES];
 } release_graph;
 
 knowledge knowledge_join(release_graph *graph, knowledge a, knowledge b, record now);
 knowledge knowledge_with_release(release_graph *graph, knowledge before, release fence, record now);
 
-/** @brief Whether a thread of block @p asker that knows @p known is ordered after an access. */
-bool knowledge_covers(release_graph *graph, knowledge known, uint64_t asker, uint64_t block_number,
-                      record access);
+/** @brief Whether @p known includes a fence that came after an access by the given block. */
+bool knowledge_covers(release_graph *graph, search_kind kind, knowledge known,
+                      uint64_t block_number, record access);
 
 void release_graph_free(release_graph *graph);
 

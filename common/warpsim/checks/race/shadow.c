@@ -16,6 +16,13 @@ void shadow_free(shadow *s)
     *s = (shadow){0};
 }
 
+const cell *shadow_cell(const shadow *s, uint32_t offset)
+{
+    const sector *which = &s->sectors[offset >> SECTOR_SHIFT];
+    if (which->split.mark != SECTOR_IS_SPLIT) return &which->whole;
+    return which->split.cells + (offset % SECTOR_BYTES >> which->split.shift);
+}
+
 static cell *take_cells(shadow *s, size_t count)
 {
     if (s->chunk_used + count > s->chunk_size) {

@@ -15,7 +15,7 @@
 #include "warpsim/machine/observer.h"
 
 /**
- * @brief One access, or 0 for none. From the top: time, place, width, two flags, thread.
+ * @brief One access, or 0 for none. From the top: time, place, width, four flags, thread.
  * Time is on top so that comparing two records compares their times.
  */
 typedef uint64_t record;
@@ -24,12 +24,13 @@ enum {
     RECORD_THREAD = 0x3ff, /**< For a whole sector, the thread that touched its first byte. */
     RECORD_ATOMIC = 1 << 10,
     RECORD_SIGNAL = 1 << 11, /**< A write that repeated another's value, or that set a flag. */
-    RECORD_WIDTH_SHIFT = 12, /**< For a whole sector, log2 of each thread's bytes; otherwise 0. */
+    RECORD_NARROW = 1 << 12, /**< An atomic on global memory whose scope is only its block. */
+    RECORD_STALE = 1 << 13,  /**< A write that updates a value which was read with no fence. */
+    RECORD_WIDTH_SHIFT = 14, /**< For a whole sector, log2 of each thread's bytes; otherwise 0. */
     RECORD_WIDTH = 7 << RECORD_WIDTH_SHIFT,
-    RECORD_PLACE_SHIFT = 15,
+    RECORD_PLACE_SHIFT = 17,
     MAX_PLACES = 1 << 14,
-    RECORD_TIME_SHIFT = 29,
-
+    RECORD_TIME_SHIFT = 31,
 };
 
 /** @brief One step of the clock. Times are kept shifted, as in a record. */
@@ -59,6 +60,9 @@ typedef struct {
 
 void shadow_start(shadow *s, uint64_t region_bytes);
 void shadow_free(shadow *s);
+
+/** @brief The cell that holds a byte, which may be that of its whole sector. */
+const cell *shadow_cell(const shadow *s, uint32_t offset);
 
 /** @brief Splits a sector into cells of at most 2^@p shift bytes, keeping what it knows. */
 void shadow_split(shadow *s, sector *which, unsigned shift);

@@ -1,0 +1,79 @@
+#include "warpsim/report/statement.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "support/text.h"
+#include "warpsim/report/source.h"
+
+typedef struct {
+    const char *start;
+    size_t length; /**< 0 at the end of the text. */
+} source_token;
+
+static const char *after_space(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\r\n\f\\");
+        if (text_starts_with(at, "//")) {
+            at = strchrnul(at, '\n');
+        } else if (text_starts_with(at, "/*")) {
+            const char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : at + strlen(at);
+        } else {
+            return at;
+        }
+    }
+}
+
+/// token: word | "string" | 'character' | any other byte
+static source_token token_from(const char *at)
+{
+    const char *start = after_space(at), *end = start;
+    while (isalnum((unsigned char)*end) || *end == '_') end++;
+    if (end == start && (*end == '"' || *end == '\'')) {
+        for (end++; *end && *end != *start && *end != '\n'; end++) end += *end == '\\' && end[1];
+        end += *end == *start;
+    }
+    return (source_token){start, end == start ? *end != '\0' : (size_t)(end - start)};
+}
+
+static source_token token_after(source_token t)
+{
+    return token_from(t.start + t.length);
+}
+
+/// @param words Each has a space before and after it.
+static bool is_among(source_token t, const char *words)
+{
+    for (const char *at = words; t.length && (at = memmem(at, strlen(at), t.start, t.length)); at++)
+        if (at > words && at[-1] == ' ' && at[t.length] == ' ') return true;
+    return false;
+}
+
+/// A statement of one word in capitals, such as `LEAVE;` or `CHECK(i);`, may hide a `return`.
+static bool looks_like_macro(source_token before, source_token t)
+{
+    return is_among(before, " ) { } ; else ") && isupper((unsigned char)*t.start) &&
+           strspn(t.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") >= t.length &&
+           is_among(token_after(t), " ; ( ");
+}
+
+statement_kind statement_at(const char *source, unsigned line)
+{
+    for (; source && line > 1; line--) source = source_next_line(source);
+    if (!source || !line) return STATEMENT_OTHER;
+    const char *line_end = strchrnul(source, '\n');
+    source_token t = token_from(source);
+    while (is_among(t, " { } else ")) t = token_after(t);
+    if (t.start > line_end || !is_among(t, " if for while do switch ")) return STATEMENT_OTHER;
+
+    for (int depth = 0; t.length && depth >= 0; t = token_after(t)) {
+        const source_token next = token_after(t);
+        if (is_among(t, " return goto asm ") || looks_like_macro(t, next)) return STATEMENT_RETURNS;
+        depth += is_among(t, " ( { ") - is_among(t, " ) } ");
+        const bool may_end = depth == 0 && is_among(t, " ; } ");
+        if (may_end && next.start > line_end && !is_among(next, " else ")) break;
+    }
+    return STATEMENT_STAYS;
+}

@@ -1,0 +1,47 @@
+// Every case of the programs in scenarios/. scenario.cuh says how they are written.
+#include <criterion/criterion.h>
+
+#include "support/text.h"
+#include "warpsim/tests/simulate.h"
+
+static void assert_case(const char *name, const char *severity, const char *words)
+{
+    const shell_result run = shell(SANITIZED "warpsim --run \"$SCRATCH/program\" %s", name);
+    const bool is_clean = text_equal(severity, "clean");
+    char *first_line = text_format("%.*s", (int)strcspn(run.output, "\n"), run.output);
+    const bool as_labelled = is_clean ? text_equal(run.output, "RAN\n")
+                                      : strstr(first_line, severity) && strstr(first_line, words);
+    cr_expect(as_labelled, "%s should give: %s %s\n%s", name, severity, words, run.output);
+    cr_expect_eq(run.status, text_equal(severity, "error"), "%s:\n%s", name, run.output);
+    free(first_line);
+}
+
+static void assert_cases(const char *file)
+{
+    const shell_result listed =
+        shell(WARPSIM " -o \"$SCRATCH/program\" " SAMPLES "scenarios/%s", file);
+    assert_status(listed, 0);
+    char *copy = text_copy(listed.output), *rest = copy;
+    cr_assert(*rest, "%s lists no case", file);
+    while (*rest) {
+        char *line = strsep(&rest, "\n");
+        const char *name = strsep(&line, "\t"), *severity = strsep(&line, "\t");
+        assert_case(name, severity, line);
+    }
+    free(copy);
+}
+
+Test(warpsim_scenarios, fences_and_their_scopes)
+{
+    assert_cases("locks.cu");
+}
+
+Test(warpsim_scenarios, reads_that_guard_an_atomic)
+{
+    assert_cases("guards.cu");
+}
+
+Test(warpsim_scenarios, threads_that_miss_a_barrier)
+{
+    assert_cases("barriers.cu");
+}
