@@ -37,7 +37,11 @@ static const struct {
     {"handouts", command_handouts, 1, "LAB EDITION"},
     {"release", command_release, 0, "LABS"},
     {"gradescope", command_gradescope, 0, "LAB SEED SHOW_SEED"},
-    {"vet", command_vet, 0, JUDGING},
+    {"run-example", command_run_example, 2, ""},
+
+    {"new-lab", command_new_lab, 0, "LIKE"},
+    {"check-lab", command_check_lab, 0, "LAB SEED"},
+    {"tables", command_tables, 0, ""},
 };
 
 int main(int argc, char **argv)

@@ -2,8 +2,9 @@
  * @file bench.h
  * @brief Times a lab's functions and NVIDIA's libraries on a card, and checks every result.
  *
- * A lab's bench.cu, beside its solution, describes the contest and hands it to bench_main(). Each
- * run gets fresh data, and is timed as harness/meter.h describes.
+ * A lab's peer.cu, beside its solution, lists the contestants and hands them to bench_main(). The
+ * inputs and the answers come from the lab's spec.c, and each call is timed as harness/meter.h
+ * describes.
  */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
@@ -12,60 +13,60 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "harness/cuda_check.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef enum {
-    ROLE_NAIVE,
-    ROLE_BETTER,
-    ROLE_FAST,
-    ROLE_LIBRARY, /**< The peer: every ratio is its time over another's. */
-    ROLE_ASIDE,   /**< Shown for comparison, but no rung of the ladder. */
-} bench_role;
+#include "bench/figures.h"
+#include "spec/call.h"
 
-/** @brief One function to time. All of them work on the arrays that the lab has allocated. */
+/** @brief A function of peer.cu that has the parameters of one of the exercises. */
 typedef struct {
-    const char *name;
+    void *function;
+    const char *like; /**< That exercise, whose answer it must give. */
+    int lab;          /**< The exercise's lab; 0 for this one. */
+} stand_in;
+
+typedef struct {
+    const char *name; /**< An exercise, or any name for a stand-in. */
     bench_role role;
-    void (*fill)(uint64_t seed); /**< Makes fresh input, and spoils the output. Not timed. */
-    void (*run)(void);
-    bool (*is_right)(uint64_t seed); /**< NULL for a function that is meant to be wrong. */
-    size_t most_timed;               /**< It is too slow to time past this size; 0 for no limit. */
-    size_t most_checked;             /**< Likewise for one run that is only checked. */
+    stand_in peer;       /**< Empty for an exercise. */
+    size_t most_timed;   /**< It is too slow to time past this size; 0 for no limit. */
+    size_t most_checked; /**< Likewise for one run that is only checked. */
 } contestant;
 
-/** @brief One size and kind of input. */
 typedef struct {
     size_t n;
-    const char *input; /**< NULL for random data, which is what the chart shows. */
+    pattern values; /**< The chart shows RANDOM ones. */
 } bench_case;
 
 enum { MAX_CONTESTANTS = 8, MAX_CASES = 16 };
 
 typedef struct {
-    int number;
-    const char *title;
-    size_t bytes_moved; /**< For each element, at the least; 0 if the lab has no size. */
-    size_t bytes_held;  /**< For each element, to skip a case that the card has no room for. */
-    /** For a lab that arithmetic limits: a case's additions and multiplications. Else NULL. */
-    double (*operations)(size_t n);
-    /** Gets ready for a case, the library's temporary storage included. */
-    void (*allocate)(bench_case chosen);
-    void (*release)(void);
+    int lab;
     contestant contestants[MAX_CONTESTANTS];
     bench_case cases[MAX_CASES]; /**< If there are none: 2^20, 2^24 and 2^28 random elements. */
-} bench_lab;
+} benchmark;
 
 /**
  * @brief The whole of a benchmark's main().
  *
  * With a folder as its argument it times every case, prints a table, and writes labN.csv and
- * labN.svg there. With `--huge` it checks each function once at 2^31 + 5 elements.
+ * labN.svg there. With `--huge` it checks each exercise once at 2^31 + 5 elements.
  *
  * @return Non-zero if any result was wrong.
  */
-int bench_main(const bench_lab *lab, int argc, char **argv);
+int bench_main(const benchmark *contest, int argc, char **argv);
+
+/** @brief Temporary storage on the device for a library's call, which is there before the timing
+ * starts. It is larger than the call's inputs. */
+extern void *bench_storage;
+extern size_t bench_storage_bytes;
+
+/** @brief Whether two arrays on the device are equal. */
+bool same_bytes(const void *a, const void *b, size_t bytes);
 
 #ifdef __cplusplus
 }

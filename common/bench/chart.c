@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "bench/figures.h"
 
@@ -16,18 +17,23 @@ enum {
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 static const char *const role_colours[] = {
     [ROLE_NAIVE] = "#d55e00",   [ROLE_BETTER] = "#e69f00", [ROLE_FAST] = "#0072b2",
-    [ROLE_LIBRARY] = "#009e73", [ROLE_ASIDE] = "#999999",
+    [ROLE_LIBRARY] = "#009e73", [ROLE_ASIDE] = "#999999",  [ROLE_FLOOR] = "#999999",
 };
 
 static bool is_charted(const timing *row)
 {
-    return !row->measured_on.input && exact_log2(row->measured_on.n) >= 0;
+    return strcmp(row->input, "random") == 0 && exact_log2(row->n) >= 0;
 }
 
 /** The rate, or for a lab with no size the time. */
-static double value_of(const figures *measured, const timing *row)
+static double value_of(const timing *row)
 {
-    return measured->bytes_moved ? rate_of(measured, row) : row->seconds * 1e6;
+    return row->rate > 0 ? row->rate : row->seconds * 1e6;
+}
+
+static bool has_rates(const figures *measured)
+{
+    return measured->timings.count && measured->timings.items->rate > 0;
 }
 
 /** The value at the right end: the memory's ceiling, unless that would shrink the bars to nothing.
@@ -35,10 +41,10 @@ static double value_of(const figures *measured, const timing *row)
 static double axis_end(const figures *measured)
 {
     double longest = 0;
-    for (const timing *row = measured->timings; row < end_of(measured); row++)
-        if (is_charted(row)) longest = fmax(longest, value_of(measured, row));
-    const double ceiling = measured->peak_per_second / 1e9;
-    return measured->bytes_moved && ceiling < 3 * longest ? fmax(ceiling, longest) : longest;
+    LIST_EACH (row, &measured->timings)
+        if (is_charted(row)) longest = fmax(longest, value_of(row));
+    const double ceiling = measured->peak;
+    return has_rates(measured) && ceiling < 3 * longest ? fmax(ceiling, longest) : longest;
 }
 
 static void write_text(FILE *out, double x, int y, const char *attributes)
@@ -48,7 +54,7 @@ static void write_text(FILE *out, double x, int y, const char *attributes)
 
 static void write_bar(FILE *out, const figures *measured, const timing *row, int y)
 {
-    const double value = value_of(measured, row);
+    const double value = value_of(row);
     const double width = fmax(1, AXIS_WIDTH * value / axis_end(measured));
     write_text(out, AXIS_X - 8, y, "text-anchor='end'");
     fprintf(out, "%s</text>\n", row->name);
@@ -56,7 +62,7 @@ static void write_bar(FILE *out, const figures *measured, const timing *row, int
             width, BAR, role_colours[row->role]);
     write_text(out, WIDTH - MARGIN, y, "text-anchor='end'");
     fprintf(out, value < 100 ? "%.3g %s</text>\n" : "%.0f %s</text>\n", value,
-            measured->bytes_moved ? rate_unit(measured) : "µs");
+            has_rates(measured) ? rate_unit(measured) : "µs");
 }
 
 /** Draws the bars under a heading for each size, or only measures them if @p out is NULL. */
@@ -64,10 +70,10 @@ static int write_bars(FILE *out, const figures *measured)
 {
     int y = HEADING;
     size_t n = 0;
-    for (const timing *row = measured->timings; row < end_of(measured); row++) {
+    LIST_EACH (row, &measured->timings) {
         if (!is_charted(row)) continue;
-        if (row->measured_on.n != n && measured->bytes_moved) {
-            n = row->measured_on.n;
+        if (row->n != n && has_rates(measured)) {
+            n = row->n;
             y += LINE / 2;
             if (out) write_text(out, MARGIN, y, "font-weight='bold'");
             if (out) fprintf(out, "n = 2^%d</text>\n", exact_log2(n));
@@ -81,12 +87,13 @@ static int write_bars(FILE *out, const figures *measured)
 
 static void write_ceiling(FILE *out, const figures *measured, int bottom)
 {
-    const double ceiling = measured->peak_per_second / 1e9;
+    const double ceiling = measured->peak;
     const bool on_scale = ceiling <= axis_end(measured);
     const double x = AXIS_X + AXIS_WIDTH * fmin(1, ceiling / axis_end(measured));
     write_text(out, x, HEADING - 4, "text-anchor='end' fill='#555'");
-    fprintf(out, "%s ceiling: %.0f %s%s</text>\n", measured->operations ? "arithmetic" : "memory",
-            ceiling, rate_unit(measured), on_scale ? "" : ", off the scale");
+    fprintf(out, "%s ceiling: %.0f %s%s</text>\n",
+            measured->counts_operations ? "arithmetic" : "memory", ceiling, rate_unit(measured),
+            on_scale ? "" : ", off the scale");
     if (on_scale)
         fprintf(out, "<path d='M%.1f %dV%d' stroke='#555' stroke-dasharray='4 3'/>\n", x, HEADING,
                 bottom - LINE / 2);
@@ -104,14 +111,16 @@ void write_chart(FILE *out, const figures *measured)
     fprintf(out, "Lab %d: %s</text>\n", measured->lab, measured->title);
     write_text(out, MARGIN, 46, "fill='#555'");
     fprintf(out, "%s. ", measured->machine);
-    if (measured->operations)
-        fputs("n is the number of outputs; longer is faster.</text>\n", out);
-    else if (measured->bytes_moved)
-        fprintf(out, "Counted as %zu byte%s an element; longer is faster.</text>\n",
-                measured->bytes_moved, measured->bytes_moved == 1 ? "" : "s");
+    const timing *first = measured->timings.items;
+    if (!has_rates(measured))
+        fputs("Time for one call; shorter is faster.", out);
+    else if (measured->counts_operations)
+        fputs("n is the number of outputs; longer is faster.", out);
     else
-        fputs("Time for one call; shorter is faster.</text>\n", out);
+        fprintf(out, "Bytes counted per element: %.0f. Longer is faster.",
+                first->rate * 1e9 * first->seconds / (double)first->n);
+    fputs("</text>\n", out);
     write_bars(out, measured);
-    if (measured->bytes_moved) write_ceiling(out, measured, height);
+    if (has_rates(measured)) write_ceiling(out, measured, height);
     fputs("</svg>\n", out);
 }

@@ -5,15 +5,28 @@
 #ifndef BENCH_FIGURES_H
 #define BENCH_FIGURES_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
-#include "bench/bench.h"
+#include "support/memory.h"
+
+typedef enum {
+    ROLE_NAIVE,
+    ROLE_BETTER,
+    ROLE_FAST,
+    ROLE_LIBRARY, /**< The peer: every ratio is its time over another's. */
+    ROLE_ASIDE,   /**< Shown for comparison, but no step on the way to the fast one. */
+    ROLE_FLOOR,   /**< Like the last, but it does no work, so it has no answer to check. */
+    BENCH_ROLES,
+} bench_role;
 
 typedef struct {
     const char *name;
     bench_role role;
-    bench_case measured_on;
+    const char *input; /**< The name of its pattern. */
+    size_t n;
     double seconds;
+    double rate;  /**< Billions of bytes or operations per second; 0 if the lab has no size. */
     double ratio; /**< The library's time over this one; 0 if there is no library. */
 } timing;
 
@@ -21,26 +34,23 @@ typedef struct {
     int lab;
     const char *title;
     const char *machine;
-    size_t bytes_moved;             /**< For each element; 0 if the lab has no size. */
-    double (*operations)(size_t n); /**< If there is one, rates count these and not bytes. */
-    double peak_per_second;
-    timing timings[MAX_CASES * MAX_CONTESTANTS]; /**< Those of one case are together. */
-    size_t count;
+    bool counts_operations; /**< Rates count these, and not bytes. */
+    double peak;            /**< The card's highest rate. */
+    LIST(timing) timings;   /**< Those of one case are together. */
 } figures;
-
-static inline const timing *end_of(const figures *measured)
-{
-    return measured->timings + measured->count;
-}
 
 void write_table(FILE *out, const figures *measured);
 void write_csv(FILE *out, const figures *measured);
 
+/**
+ * @brief Reads what write_csv() wrote. It cuts @p text up, and the names point into it.
+ * @return 0, or the number of the first line that is not as write_csv() writes it.
+ */
+int read_csv(char *text, figures *measured);
+
 /** @brief An SVG with a bar for each timing on random data at a power of two. */
 void write_chart(FILE *out, const figures *measured);
 
-/** @brief Bytes or operations a second, in billions, and the name of that unit. */
-double rate_of(const figures *measured, const timing *row);
 const char *rate_unit(const figures *measured);
 
 /** @brief The exponent of a power of two, or -1 for any other number. */

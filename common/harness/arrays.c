@@ -1,71 +1,69 @@
 #include "harness/arrays.h"
 
+#include <string.h>
+
 #include "harness/backend.h"
 #include "harness/cuda_check.h"
-#include "harness/random.h"
-#include "harness/rounding.h"
-#include "support/memory.h"
 
-uint64_t random_bits(uint64_t *state)
+#define EACH_ARRAY(array, call)                                                            \
+    for (__auto_type array = (call)->arguments; array < (call)->arguments + (call)->count; \
+         array++)                                                                          \
+        if (array->role != SCALAR)
+
+void *array_place(const argument *array)
 {
-    return *state = random_at(*state, 0);
+    return (void *)
+        array->address; // NOLINT(performance-no-int-to-ptr): a simulated one is a number.
 }
 
-int random_int(uint64_t *state, int low, int high)
+void array_copy(const argument *array, void *to, const void *from)
 {
-    const uint64_t choices = (uint64_t)((int64_t)high - low) + 1;
-    return (int)(low + (int64_t)(random_bits(state) % choices));
+    CUDA_CHECK(cudaMemcpy(to, from, argument_bytes(array), cudaMemcpyDefault));
 }
 
-int *random_ints(uint64_t *state, size_t n, int low, int high)
+static void restore(const lab_call *call, const argument *array)
 {
-    int *values = NEW_ARRAY(int, n);
-    for (size_t i = 0; i < n; i++) values[i] = random_int(state, low, high);
-    return values;
+    if (call->on_host)
+        memcpy(array_place(array), array->before, argument_bytes(array));
+    else if (is_input(array))
+        array_copy(array, array_place(array), array->before);
+    else
+        backend_spoil(array_place(array), argument_bytes(array));
 }
 
-float *summable_floats(uint64_t *state, size_t n)
+void arrays_upload(lab_call *call)
 {
-    float *values = NEW_ARRAY(float, n);
-    for (size_t i = 0; i < n; i++)
-        values[i] = (float)summable_value(random_bits(state), i, n, IN_FLOAT, 2);
-    return values;
+    EACH_ARRAY (array, call) {
+        void *place = array->after;
+        if (!call->on_host) CUDA_CHECK(cudaMalloc(&place, argument_bytes(array)));
+        array->address = (uintptr_t)place;
+        if (array->role == INPUT) restore(call, array);
+    }
 }
 
-void *device_garbage(size_t bytes)
+void arrays_reset(const lab_call *call)
 {
-    void *device;
-    CUDA_CHECK(cudaMalloc(&device, bytes));
-    backend_spoil(device, bytes);
-    return device;
+    EACH_ARRAY (array, call) {
+        if (array->role != INPUT) restore(call, array);
+    }
 }
 
-void *device_copy(const void *host, size_t bytes)
+void arrays_pass_to(void *function, const lab_call *call)
 {
-    void *device = device_garbage(bytes);
-    upload(device, host, bytes);
-    return device;
+    const uint64_t returned = invoke(function, call_invocation(call));
+    if (call->result.count) memcpy(call->result.after, &returned, sizeof returned);
 }
 
-void device_free(void *device)
+void arrays_download(const lab_call *call)
 {
-    CUDA_CHECK(cudaFree(device));
+    EACH_ARRAY (array, call) {
+        if (is_output(array) && !call->on_host) array_copy(array, array->after, array_place(array));
+    }
 }
 
-void upload(void *device, const void *host, size_t bytes)
+void arrays_free(const lab_call *call)
 {
-    CUDA_CHECK(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));
-}
-
-void download(void *host, const void *device, size_t bytes)
-{
-    CUDA_CHECK(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost));
-}
-
-bool is_garbage(const void *host, size_t bytes)
-{
-    const unsigned char *byte = host;
-    for (size_t i = 0; i < bytes; i++)
-        if (byte[i] != GARBAGE_BYTE) return false;
-    return true;
+    EACH_ARRAY (array, call) {
+        if (!call->on_host) CUDA_CHECK(cudaFree(array_place(array)));
+    }
 }

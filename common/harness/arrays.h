@@ -1,41 +1,33 @@
 /**
  * @file arrays.h
- * @brief Seeded inputs, and their way to the device and back. A failure ends the process.
+ * @brief A call's arrays on their way to the device and back. A failure ends the process.
+ *
+ * These are the steps of any CUDA host program, in order. If a call takes host pointers, its
+ * arrays stay on the host.
  */
 #ifndef HARNESS_ARRAYS_H
 #define HARNESS_ARRAYS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "spec/call.h"
 
-/** @brief The next 64 random bits. Any seed is a good first @p state. */
-uint64_t random_bits(uint64_t *state);
+/** @brief Allocates each array, and copies the inputs there. */
+void arrays_upload(lab_call *call);
 
-/** @brief A random int from @p low to @p high, both included. */
-int random_int(uint64_t *state, int low, int high);
+/** @brief Makes the arrays that a call changes hold again what they must hold on entry. */
+void arrays_reset(const lab_call *call);
 
-/** @brief @p n values of random_int(). Release them with free(). */
-int *random_ints(uint64_t *state, size_t n, int low, int high);
+/** @brief Calls @p function on them, and keeps what it returns. */
+void arrays_pass_to(void *function, const lab_call *call);
 
-/**
- * @brief @p n random floats in [-1, 1], whose products and squares add up without rounding in any
- * order (see rounding.h). Release them with free().
- */
-float *summable_floats(uint64_t *state, size_t n);
+/** @brief Copies each output to its `after`. */
+void arrays_download(const lab_call *call);
 
-/** @brief Device memory that holds garbage, as an output does. Release it with device_free(). */
-void *device_garbage(size_t bytes);
+void arrays_free(const lab_call *call);
 
-/** @brief A copy of host memory on the device. Release it with device_free(). */
-void *device_copy(const void *host, size_t bytes);
+/** @brief The pointer that the function gets. */
+void *array_place(const argument *array);
 
-void device_free(void *device);
-
-void upload(void *device, const void *host, size_t bytes);
-void download(void *host, const void *device, size_t bytes);
-
-/** @brief Whether host memory holds nothing but what device_garbage() starts with. */
-bool is_garbage(const void *host, size_t bytes);
+/** @brief cudaMemcpy() of a whole array, in any direction. */
+void array_copy(const argument *array, void *to, const void *from);
 
 #endif

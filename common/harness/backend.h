@@ -9,12 +9,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/** @brief Every byte of an output that nothing has written; the simulator's fresh memory too. */
-enum { GARBAGE_BYTE = 0x7b };
-
 bool backend_is_simulator(void);
 
-/** @brief Makes newly allocated device memory hold GARBAGE_BYTE. */
+/** @brief Makes an output hold GARBAGE_BYTE before a call. */
 void backend_spoil(void *fresh, size_t bytes);
 
 /** @brief Clears what an exercise that stopped halfway left on the device. */

@@ -2,6 +2,7 @@
 #include "harness/cold_cache.h"
 #include "harness/cuda_check.h"
 #include "harness/meter.h"
+#include "spec/element.h"
 
 enum { ENOUGH_MILLISECONDS = 400 };
 
@@ -57,6 +58,6 @@ bool meter_stop(meter *timed)
     float *after_warm_up = timed->milliseconds + 1;
     const size_t count = (size_t)timed->runs - 1;
     qsort(after_warm_up, count, sizeof *after_warm_up, compare_floats);
-    timed->so_far.seconds = after_warm_up[count / 2] / 1e3;
+    timed->measured.seconds = after_warm_up[count / 2] / 1e3;
     return false;
 }

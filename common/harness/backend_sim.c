@@ -24,17 +24,17 @@ void backend_recover(void)
 
 void meter_start(meter *timed)
 {
-    timed->so_far.counts = warpsim_counts_so_far();
-    timed->so_far.errors = warpsim_errors_so_far();
+    timed->measured.counts = warpsim_counts_so_far();
+    timed->measured.errors = warpsim_errors_so_far();
 }
 
 bool meter_stop(meter *timed)
 {
     wait_for_device();
     const warpsim_counts now = warpsim_counts_so_far();
-#define SINCE_START(name) timed->so_far.counts.name = now.name - timed->so_far.counts.name;
+#define SINCE_START(name) timed->measured.counts.name = now.name - timed->measured.counts.name;
     WARPSIM_COUNTS(SINCE_START)
 #undef SINCE_START
-    timed->so_far.errors = warpsim_errors_so_far() - timed->so_far.errors;
+    timed->measured.errors = warpsim_errors_so_far() - timed->measured.errors;
     return false;
 }

@@ -1,7 +1,6 @@
 #include "harness/harness.h"
 
 #include <signal.h>
-#include <stdarg.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -18,41 +17,23 @@ enum { EXIT_CANNOT_RUN = 2 };
 /** What the exercises' processes tell the one that started them. */
 typedef struct {
     bool device_ready;
-    outcome outcomes[MAX_EXERCISES];
+    table_row rows[];
 } shared_state;
 
-verdict judge(bool right, bool output_untouched)
-{
-    if (right) return VERDICT_RIGHT;
-    return output_untouched ? VERDICT_NO_RESULT : VERDICT_WRONG;
-}
-
-outcome outcome_of(const meter *timed, verdict judged, const char *format, ...)
-{
-    outcome result = {.verdict = judged, .cost = meter_read(timed)};
-    if (result.cost.errors > 0 && judged == VERDICT_RIGHT) result.verdict = VERDICT_FAULTY;
-    if (result.cost.errors > 0 && judged == VERDICT_NO_RESULT) result.verdict = VERDICT_WRONG;
-
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
-    return result;
-}
-
 /** Says what runs where, or why it cannot. */
-static bool introduce(const lab_description *lab, settings chosen)
+static bool introduce(const harness *lab, harness_options chosen)
 {
+    const exercise *first = all_exercises()->items;
     struct cudaDeviceProp device;
     const cudaError_t status = cudaGetDeviceProperties(&device, 0);
     if (status != cudaSuccess) {
         fprintf(stderr, "No GPU works here: %s.\nUse the simulator: make lab%d BACKEND=sim\n",
-                cudaGetErrorString(status), lab->number);
+                cudaGetErrorString(status), first->lab);
         return false;
     }
     if (!size_fits(lab, chosen.n, device.totalGlobalMem)) return false;
 
-    printf("Lab %d, %s, on the ", lab->number, lab->title);
+    printf("Lab %d, %s, on the ", first->lab, first->lab_title);
     if (backend_is_simulator())
         printf("simulator (");
     else
@@ -63,20 +44,24 @@ static bool introduce(const lab_description *lab, settings chosen)
     return true;
 }
 
-static void run_exercise(const lab_description *lab, int index, settings chosen,
+static void run_exercise(const harness *lab, size_t index, harness_options chosen,
                          shared_state *shared)
 {
     if (index == 0) shared->device_ready = introduce(lab, chosen);
-    if (shared->device_ready) shared->outcomes[index] = lab->exercises[index].run(chosen);
+    if (!shared->device_ready) return;
+    const exercise *which = shared->rows[index].which;
+    lab_call call = exercise_prepare(which, FOR_HARNESS, which->allowed_size(chosen.n), lab->values,
+                                     chosen.seed);
+    shared->rows[index] = try_exercise(which, &call, lab->reword);
+    call_free(&call);
 }
 
-static void explain_stop(outcome *stopped, int status)
+static void explain_stop(table_row *stopped, int status)
 {
     if (WIFSIGNALED(status))
-        snprintf(stopped->text, sizeof stopped->text, "crashed: %s", strsignal(WTERMSIG(status)));
+        row_say(stopped, "crashed: %s", strsignal(WTERMSIG(status)));
     else
-        snprintf(stopped->text, sizeof stopped->text, "exited with status %d before it was done",
-                 WEXITSTATUS(status));
+        row_say(stopped, "exited with status %d before it was done", WEXITSTATUS(status));
 }
 
 /** A CUDA context does not survive fork(), so only the children ever call CUDA. */
@@ -99,18 +84,19 @@ static int wait_for_child(void)
 }
 
 /** False if there was no device to run it on. */
-static bool run_in_child(const lab_description *lab, int index, settings chosen,
+static bool run_in_child(const harness *lab, size_t index, harness_options chosen,
                          shared_state *shared)
 {
+    table_row *row = &shared->rows[index];
+    row->which = &all_exercises()->items[index];
     if (start_child()) {
         run_exercise(lab, index, chosen, shared);
         exit(EXIT_SUCCESS);
     }
     const int status = wait_for_child();
-    outcome *result = &shared->outcomes[index];
-    if (!shared->device_ready || result->verdict != VERDICT_STOPPED) return shared->device_ready;
+    if (!shared->device_ready || row->status != ROW_STOPPED) return shared->device_ready;
 
-    explain_stop(result, status);
+    explain_stop(row, status);
     if (start_child()) {
         backend_recover();
         exit(EXIT_SUCCESS);
@@ -119,13 +105,15 @@ static bool run_in_child(const lab_description *lab, int index, settings chosen,
     return true;
 }
 
-int harness_main(const lab_description *lab, int argc, char **argv)
+int harness_main(const harness *lab, int argc, char **argv)
 {
-    settings chosen = {.n = backend_is_simulator() ? lab->simulator_n : lab->gpu_n, .seed = 1};
+    harness_options chosen = {.n = backend_is_simulator() ? lab->simulator_n : lab->gpu_n,
+                              .seed = 1};
     if (!parse_options(argc, argv, &chosen)) return EXIT_CANNOT_RUN;
 
-    shared_state *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const size_t count = all_exercises()->count;
+    shared_state *shared = mmap(NULL, sizeof *shared + count * sizeof *shared->rows,
+                                PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) {
         perror("cannot share memory with the exercises");
         return EXIT_CANNOT_RUN;
@@ -133,9 +121,8 @@ int harness_main(const lab_description *lab, int argc, char **argv)
     // What an exercise prints must get out even if it crashes next.
     setvbuf(stdout, NULL, _IOLBF, 0);
 
-    int count = 0;
-    for (; count < MAX_EXERCISES && lab->exercises[count].name; count++)
-        if (!run_in_child(lab, count, chosen, shared)) return EXIT_CANNOT_RUN;
-    print_table(lab, shared->outcomes, count);
+    for (size_t i = 0; i < count; i++)
+        if (!run_in_child(lab, i, chosen, shared)) return EXIT_CANNOT_RUN;
+    print_table(lab, shared->rows, count);
     return EXIT_SUCCESS;
 }

@@ -3,13 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-measurement meter_read(const meter *timed)
-{
-    measurement result = timed->so_far;
-    result.bytes = timed->bytes;
-    return result;
-}
-
 void wait_for_device(void)
 {
     // A refused launch or an unchecked call shows in the first, a fault in a kernel in the second.

@@ -2,7 +2,7 @@
  * @file meter.h
  * @brief Measures a call: the simulator counts one run of it, and a card times several.
  *
- *     meter timed = {.bytes = n * sizeof *x};
+ *     meter timed = {0};
  *     do {
  *         // Restore here whatever the call overwrites.
  *         meter_start(&timed);
@@ -24,16 +24,14 @@
 enum { METER_MAX_RUNS = 31 };
 
 typedef struct {
-    size_t bytes;          /**< The least that the call has to read and write. */
     double seconds;        /**< On a card. */
     warpsim_counts counts; /**< On the simulator. */
     uint64_t errors;       /**< On the simulator: how many it found. */
 } measurement;
 
-/** @brief Set `bytes`, and leave the rest zero. */
+/** @brief It starts as zeros. */
 typedef struct {
-    size_t bytes;
-    measurement so_far;
+    measurement measured; /**< Complete once meter_stop() has returned false. */
     cudaEvent_t start, stop;
     int runs;
     float milliseconds[1 + METER_MAX_RUNS];
@@ -46,9 +44,6 @@ void meter_start(meter *timed);
  * @return Whether to run the call again.
  */
 bool meter_stop(meter *timed);
-
-/** @brief What was measured, once meter_stop() has returned false. */
-measurement meter_read(const meter *timed);
 
 /** @brief The part of meter_stop() that both back ends share: waits, and exits on an error. */
 void wait_for_device(void);

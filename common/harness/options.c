@@ -12,7 +12,7 @@
 
 enum {
     SIMULATOR_MAX_N = 1 << 24,
-    HOST_COPIES = 2, // The host keeps the input, and what came back, beside the expected answer.
+    HOST_COPIES = 3, // What an output holds on entry, what it must hold, and what came back.
 };
 
 static bool parse_number(const char *name, const char *text, uint64_t *value)
@@ -26,7 +26,7 @@ static bool parse_number(const char *name, const char *text, uint64_t *value)
     return false;
 }
 
-bool parse_options(int argc, char **argv, settings *chosen)
+bool parse_options(int argc, char **argv, harness_options *chosen)
 {
     for (int i = 1; i < argc; i += 2) {
         const bool is_size = strcmp(argv[i], "--n") == 0;
@@ -44,11 +44,25 @@ bool parse_options(int argc, char **argv, settings *chosen)
     return true;
 }
 
-bool size_fits(const lab_description *lab, size_t n, size_t device_bytes)
+// Of the arrays of the exercise that has the most, at the default size on a card.
+static size_t bytes_per_element(const harness *lab)
 {
-    if (lab->bytes_per_element == 0) return true;
+    size_t most = 1;
+    LIST_EACH (which, all_exercises()) {
+        lab_call call = exercise_describe(which, FOR_HARNESS, lab->gpu_n, lab->values, 0);
+        size_t bytes = 0;
+        for (unsigned i = 0; i < call.count; i++) bytes += argument_bytes(&call.arguments[i]);
+        most = MAX(most, bytes / call.n);
+        call_free(&call);
+    }
+    return most;
+}
+
+bool size_fits(const harness *lab, size_t n, size_t device_bytes)
+{
+    if (lab->gpu_n == 0) return true;
     const size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t most = MIN(device_bytes, host_bytes / HOST_COPIES) / lab->bytes_per_element;
+    size_t most = MIN(device_bytes, host_bytes / HOST_COPIES) / bytes_per_element(lab);
     if (backend_is_simulator()) most = MIN(most, SIMULATOR_MAX_N);
     if (n <= most) return true;
     fprintf(stderr, "N=%zu is too large: %s can take N=%zu at most.\n", n,

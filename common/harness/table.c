@@ -6,56 +6,56 @@
 #include "harness/backend.h"
 #include "support/memory.h"
 
-static const char *const verdict_words[] = {
-    [VERDICT_STOPPED] = "STOPPED", [VERDICT_NO_RESULT] = "to do", [VERDICT_WRONG] = "WRONG",
-    [VERDICT_FAULTY] = "FAULTY",   [VERDICT_RIGHT] = "ok",        [VERDICT_ON_SHOW] = "shown",
+static const char *const status_words[] = {
+    [ROW_STOPPED] = "STOPPED", [ROW_NO_RESULT] = "to do", [ROW_WRONG] = "WRONG",
+    [ROW_FAULTY] = "FAULTY",   [ROW_RIGHT] = "ok",        [ROW_ON_SHOW] = "shown",
 };
 
-static bool has_answer(const outcome *result)
+static bool has_answer(const table_row *row)
 {
-    return result->verdict != VERDICT_STOPPED && result->verdict != VERDICT_NO_RESULT;
+    return row->status != ROW_STOPPED && row->status != ROW_NO_RESULT;
 }
 
-static void print_time(const measurement *cost)
+static void print_time(const table_row *row)
 {
-    printf("%10.1f us", cost->seconds * 1e6);
-    if (cost->bytes > 0) printf("  %7.1f GB/s", (double)cost->bytes / cost->seconds / 1e9);
+    printf("%10.1f us", row->cost.seconds * 1e6);
+    if (row->bytes > 0) printf("  %7.1f GB/s", (double)row->bytes / row->cost.seconds / 1e9);
 }
 
-static void print_row(const lab_description *lab, int index, const outcome *result, int name_width,
-                      int text_width)
+static void print_row(const harness *lab, const table_row *row, int name_width, int text_width)
 {
-    printf("  %-*s  %-7s  ", name_width, lab->exercises[index].name,
-           verdict_words[result->verdict]);
-    if (!has_answer(result)) {
-        puts(result->verdict == VERDICT_NO_RESULT ? "no result yet" : result->text);
+    printf("  %-*s  %-7s  ", name_width, row->which->name, status_words[row->status]);
+    if (!has_answer(row)) {
+        puts(row->status == ROW_NO_RESULT ? "no result yet" : row->text);
         return;
     }
-    printf("%-*s  | ", text_width, result->text);
+    printf("%-*s  | ", text_width, row->text);
     if (backend_is_simulator())
-        lab->print_counts(&result->cost.counts);
+        lab->print_counts(&row->cost.counts);
     else
-        print_time(&result->cost);
+        print_time(row);
     putchar('\n');
 }
 
 /** Prints what to do about this exercise; false if it needs nothing. */
-static bool advise(const lab_description *lab, const char *name, const outcome *result)
+static bool advise(const table_row *row)
 {
-    switch (result->verdict) {
-    case VERDICT_NO_RESULT:
+    const char *name = row->which->name;
+    switch (row->status) {
+    case ROW_NO_RESULT:
         printf("Next: write %s. Look for TODO(%s) in lab%d.cu; handout.md, beside it, explains.\n",
-               name, name, lab->number);
+               name, name, row->which->lab);
         return true;
-    case VERDICT_FAULTY:
+    case ROW_FAULTY:
         printf("Next: %s was right by luck. Fix the error that is reported above.\n", name);
         return true;
-    case VERDICT_STOPPED:
-    case VERDICT_WRONG:
+    case ROW_STOPPED:
+    case ROW_WRONG:
         printf("Next: fix %s. ", name);
         if (!backend_is_simulator())
-            printf("The simulator can often name the line: make lab%d BACKEND=sim\n", lab->number);
-        else if (result->verdict == VERDICT_STOPPED || result->cost.errors > 0)
+            printf("The simulator can often name the line: make lab%d BACKEND=sim\n",
+                   row->which->lab);
+        else if (row->status == ROW_STOPPED || row->cost.errors > 0)
             puts("Start from its first error above.");
         else
             puts("`make grade` finds the smallest size at which it fails.");
@@ -64,19 +64,19 @@ static bool advise(const lab_description *lab, const char *name, const outcome *
     }
 }
 
-void print_table(const lab_description *lab, const outcome *outcomes, int count)
+void print_table(const harness *lab, const table_row *rows, size_t count)
 {
     int name_width = 0, text_width = 0;
-    for (int i = 0; i < count; i++) {
-        name_width = MAX(name_width, (int)strlen(lab->exercises[i].name));
-        if (has_answer(&outcomes[i])) text_width = MAX(text_width, (int)strlen(outcomes[i].text));
+    for (size_t i = 0; i < count; i++) {
+        name_width = MAX(name_width, (int)strlen(rows[i].which->name));
+        if (has_answer(&rows[i])) text_width = MAX(text_width, (int)strlen(rows[i].text));
     }
     putchar('\n');
-    for (int i = 0; i < count; i++) print_row(lab, i, &outcomes[i], name_width, text_width);
+    for (size_t i = 0; i < count; i++) print_row(lab, &rows[i], name_width, text_width);
     putchar('\n');
     if (lab->gpu_note && !backend_is_simulator()) puts(lab->gpu_note);
 
-    for (int i = 0; i < count; i++)
-        if (advise(lab, lab->exercises[i].name, &outcomes[i])) return;
+    for (size_t i = 0; i < count; i++)
+        if (advise(&rows[i])) return;
     puts("Next: `make grade` tries many more inputs, and gives the score.");
 }

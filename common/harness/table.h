@@ -7,7 +7,7 @@
 
 #include "harness/harness.h"
 
-/** @brief Prints a line for each of the first @p count exercises, then what to do next. */
-void print_table(const lab_description *lab, const outcome *outcomes, int count);
+/** @brief Prints the rows, then what to do next. */
+void print_table(const harness *lab, const table_row *rows, size_t count);
 
 #endif

@@ -7,6 +7,7 @@
 #include "grader/build/diagnose.h"
 #include "grader/build/tool_log.h"
 #include "grader/sandbox/scratch.h"
+#include "spec/exercise.h"
 #include "support/text.h"
 
 // CPU seconds for each stage of nvcc. A lab takes under one; Thrust's templates take ten or so.
@@ -21,7 +22,7 @@ void build_add_nvcc(words *command, const lab *which, backend target)
     words_split(command, "-std=c++17 -lineinfo");
     words_split(command, target == BACKEND_SIM ? "--no-compress -g" : "-O2");
     if (target == BACKEND_SIM)
-        words_add(command, "-arch=compute_%d", target_for(which));
+        words_add(command, "-arch=compute_%s", lab_target(which ? which->number : 0));
     else
         words_add(command, "-arch=%s", card_in_use()->architecture);
 }

@@ -2,15 +2,14 @@
 
 #include <errno.h>
 #include <glob.h>
-#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
+#include "spec/exercise.h"
 #include "support/text.h"
-#include "warpsim/card.h"
 
 const lab_list *all_labs(void)
 {
@@ -23,7 +22,7 @@ const lab_list *all_labs(void)
         char *contract = folder_get(".", path);
         if (!contract) give_up("cannot read %s: %s", path, strerror(errno));
         LIST_PUSH(&labs, (lab){(int)strtol(name, NULL, 10),
-                               text_format("%.*s", (int)strcspn(name, "/"), name), contract, 0});
+                               text_format("%.*s", (int)strcspn(name, "/"), name), contract});
     }
     globfree(&found);
     return &labs;
@@ -48,22 +47,11 @@ const lab *lab_named(const char *name)
             all_labs()->items[0].number, LIST_LAST(all_labs()).number);
 }
 
-int target_for(const lab *which)
-{
-    return which && which->target ? which->target : DEFAULT_TARGET;
-}
-
 words lab_functions(const lab *which)
 {
-    // A declaration starts in the first column; comments and continuation lines do not.
-    regex_t declaration;
-    regcomp(&declaration, "^[a-z][^(]*[ *]([A-Za-z_0-9]+)\\(", REG_EXTENDED | REG_NEWLINE);
     words names = {0};
-    regmatch_t match[2];
-    for (const char *at = which->contract; regexec(&declaration, at, 2, match, REG_NOTBOL) == 0;
-         at += match[0].rm_eo)
-        words_add(&names, "%.*s", match[1].rm_eo - match[1].rm_so, at + match[1].rm_so);
-    regfree(&declaration);
+    LIST_EACH (each, all_exercises())
+        if (each->lab == which->number) words_add(&names, "%s", each->name);
     return names;
 }
 

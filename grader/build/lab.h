@@ -9,11 +9,13 @@
 
 #include "grader/sandbox/command.h"
 
+/** @brief In a lab's folder: the chart of its solutions on a card, which `make tables` draws. */
+#define LADDER_CHART "figures/ladder.svg"
+
 typedef struct {
     int number;
     char *name;     /**< Its folder under labs/ and solutions/, such as "03-atomic-sum". */
     char *contract; /**< The text of its lab.h. */
-    int target;     /**< The compute capability that its spec states, as in 90; or 0. */
 } lab;
 
 typedef LIST(lab) lab_list;
@@ -27,10 +29,7 @@ const lab *lab_find(const char *name);
 /** @brief As lab_find(), but gives up if there is none. */
 const lab *lab_named(const char *name);
 
-/** @brief The compute capability to compile for. @p which may be NULL. */
-int target_for(const lab *which);
-
-/** @brief The names of the functions that the contract declares. */
+/** @brief The names of the functions that its spec describes, in order. */
 words lab_functions(const lab *which);
 
 /** @brief The variable @p name, or NULL if it is unset or empty. */

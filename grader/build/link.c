@@ -45,10 +45,10 @@ static void add_library_paths(words *command)
 static void add_runtime(words *inputs, backend target)
 {
     if (target == BACKEND_GPU) words_add(inputs, "-L%s", toolkit_library_folder());
-    words_split(inputs, target == BACKEND_GPU ? "-lcudart_static -ldl -lpthread -lrt"
+    words_split(inputs, target == BACKEND_GPU ? "-lcudart_static -lpthread -lrt"
                                               : "-no-pie " BUILD_FOLDER
                                                 "/lib/libwarpsim_runtime.a");
-    words_split(inputs, "-lstdc++ -lm");
+    words_split(inputs, "-rdynamic -lffi -ldl -lstdc++ -lm");
 }
 
 bool build_link(build *made, const words *inputs, const char *folder)

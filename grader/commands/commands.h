@@ -47,10 +47,17 @@ int command_handouts(char **arguments);
 int command_release(char **arguments);
 int command_gradescope(char **arguments);
 
-/** @brief Checks that skeletons score 0 and solutions 100. */
-int command_vet(char **arguments);
-
-/** @brief As command_vet(), and saves the solutions' counts in a folder unless that is NULL. */
+/** @brief Checks that skeletons score 0 and solutions 100. Saves the solutions' counts in a
+ * folder, unless that is NULL. */
 bool vet_chosen_labs(const char *counts_folder);
+
+/** @brief `run-example SOURCE PROGRAM` prints what a handout's example shows on the simulator. */
+int command_run_example(char **arguments);
+
+NOT_SHIPPED int command_new_lab(char **arguments);
+NOT_SHIPPED int command_check_lab(char **arguments);
+
+/** @brief Rewrites the parts of the docs that come from the specs and the measured results. */
+NOT_SHIPPED int command_tables(char **arguments);
 
 #endif

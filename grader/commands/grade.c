@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "grader/commands/commands.h"
-#include "grader/judge/exercise.h"
 #include "grader/options.h"
 #include "grader/report/terminal.h"
 #include "grader/report/writers.h"
+#include "spec/exercise.h"
 #include "support/text.h"
 
 // CASE=sum_tree:257 tries one exercise up to one size, shows its output, and writes no report.

@@ -1,6 +1,5 @@
 // Vets labs before they are given out, for `make check-lab` and `make release`.
 #include "grader/commands/commands.h"
-#include "grader/judge/exercise.h"
 #include "grader/options.h"
 #include "grader/report/grading.h"
 #include "grader/report/verdict_file.h"
@@ -10,19 +9,6 @@ static bool say(bool ok, const lab *which, const char *claim)
 {
     printf("%-6s lab %d: %s\n", ok ? "ok" : "FAILED", which->number, claim);
     return ok;
-}
-
-static bool suite_covers_contract(const lab *which)
-{
-    words functions = lab_functions(which);
-    size_t in_suite = 0, in_both = 0;
-    LIST_EACH (each, all_exercises()) {
-        in_suite += each->lab == which->number;
-        in_both += each->lab == which->number && words_have(&functions, each->name);
-    }
-    const bool same = in_suite == in_both && in_both == functions.count;
-    words_free(&functions);
-    return say(same, which, "lab.h and the suite name the same functions");
 }
 
 // Says what is amiss with the first check whose status is not the wanted one.
@@ -44,7 +30,6 @@ static bool all_checks_are(const judged_file *judged, grade_status wanted)
 static bool vet(const chosen_lab *chosen, const char *counts_folder)
 {
     const lab *which = chosen->file.lab;
-    if (!suite_covers_contract(which)) return false;
     const suite_request asked = {options()->seed, chosen->points.exercises, SIZE_MAX};
     judged_file blank = judge_file(&chosen->file, &asked);
     bool ok = say(all_checks_are(&blank, STATUS_TODO), which,
@@ -67,9 +52,4 @@ bool vet_chosen_labs(const char *counts_folder)
     LIST_EACH (each, &labs) ok &= vet(each, counts_folder);
     labs_close(&labs);
     return ok;
-}
-
-int command_vet(UNUSED char **arguments)
-{
-    return vet_chosen_labs(NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,5 @@
 // The main() that the grader links a student's object with. It calls what it is told to call.
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,11 +63,11 @@ static array receive_array(size_t size, bool guard_before)
     return made;
 }
 
-static uint64_t prepare(call_argument argument, bool guard_before, array *made)
+static uint64_t prepare(const call_request *request, unsigned index, array *made)
 {
-    if (argument.how == PASS_WORD || argument.how == PASS_REAL) return argument.value;
-    *made = receive_array(argument.value, guard_before);
-    if (argument.how == PASS_HOST_ARRAY) return (uintptr_t)made->host;
+    if (request->how[index] == PASS_VALUE) return request->call.values[index];
+    *made = receive_array(request->call.values[index], request->guard_before);
+    if (request->how[index] == PASS_HOST_ARRAY) return (uintptr_t)made->host;
     CUDA_CHECK(cudaMalloc(&made->card, made->size));
     CUDA_CHECK(cudaMemcpy(made->card, made->host, made->size, cudaMemcpyHostToDevice));
     return (uintptr_t)made->card;
@@ -85,30 +84,6 @@ static void hand_back(const array *used)
     munmap(used->mapping, used->mapped);
 }
 
-// x86-64 and arm64 both pass integers and pointers in one series of registers and floating-point
-// numbers in another, and a function ignores those that it does not need. So these two types can
-// call any function of any lab.
-#define EIGHT(type) type, type, type, type, type, type, type, type
-#define EACH_OF(a) a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]
-typedef uint64_t word_function(EIGHT(uint64_t), EIGHT(double));
-typedef double real_function(EIGHT(uint64_t), EIGHT(double));
-
-static uint64_t call(const call_request *request, void *function, const uint64_t *values)
-{
-    uint64_t words[MAX_ARGUMENTS] = {0}, *word = words, bits = 0;
-    double reals[MAX_ARGUMENTS] = {0}, *real = reals;
-    for (unsigned i = 0; i < request->count; i++) {
-        if (request->arguments[i].how == PASS_REAL)
-            memcpy(real++, &values[i], sizeof *real);
-        else
-            *word++ = values[i];
-    }
-    if (!request->returns_real) return ((word_function *)function)(EACH_OF(words), EACH_OF(reals));
-    const double result = ((real_function *)function)(EACH_OF(words), EACH_OF(reals));
-    memcpy(&bits, &result, sizeof bits);
-    return bits;
-}
-
 // On a card, waiting for every stream keeps work on a side stream inside the timed interval. The
 // simulator sees such work for itself, so there this waits only as a caller would.
 static cudaError_t wait_for_work(bool on_card)
@@ -118,12 +93,10 @@ static cudaError_t wait_for_work(bool on_card)
 
 static void serve(const call_request *request)
 {
-    void *function = dlsym(RTLD_DEFAULT, request->function);
-    if (!function) exit(EXIT_FAILURE);
+    void *function = function_named(request->function);
     array arrays[MAX_ARGUMENTS] = {0};
-    uint64_t values[MAX_ARGUMENTS] = {0};
-    for (unsigned i = 0; i < request->count; i++)
-        values[i] = prepare(request->arguments[i], request->guard_before, &arrays[i]);
+    invocation call = request->call;
+    for (unsigned i = 0; i < call.count; i++) call.values[i] = prepare(request, i, &arrays[i]);
     if (request->on_card) wait_for_work(true);
     cudaGetLastError();
 
@@ -131,13 +104,13 @@ static void serve(const call_request *request)
     transmit(&signal, 1);
     // Waking from a sleep would count in the time on a card.
     receive(&signal, 1, request->on_card ? MSG_DONTWAIT : 0);
-    call_reply reply = {.value = call(request, function, values)};
+    call_reply reply = {.value = invoke(function, call)};
     const cudaError_t status = wait_for_work(request->on_card);
     if (status != cudaSuccess)
         snprintf(reply.cuda_error, sizeof reply.cuda_error, "%s", cudaGetErrorString(status));
     fflush(NULL);
     transmit(&reply, sizeof reply);
-    for (unsigned i = 0; i < request->count; i++) hand_back(&arrays[i]);
+    for (unsigned i = 0; i < call.count; i++) hand_back(&arrays[i]);
 }
 
 int main(void)

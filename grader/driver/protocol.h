@@ -15,27 +15,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { DRIVER_SOCKET = 4, MAX_ARGUMENTS = 8 };
+#include "spec/invoke.h"
+
+enum { DRIVER_SOCKET = 4 };
 
 typedef enum {
-    PASS_WORD,       /**< An integer, or an address in the simulated device. */
-    PASS_REAL,       /**< The bits of a float or a double. */
-    PASS_HOST_ARRAY, /**< The value is its size in bytes, as for the next. */
+    PASS_VALUE,      /**< A scalar, or an address in the simulated device. */
+    PASS_HOST_ARRAY, /**< The value in the request is its size in bytes, as for the next. */
     PASS_CARD_ARRAY,
 } passing;
 
 typedef struct {
-    passing how;
-    uint64_t value;
-} call_argument;
-
-typedef struct {
     char function[64];
-    bool returns_real;
     bool on_card;
     bool guard_before; /**< Host arrays start at a forbidden page, rather than end at one. */
-    unsigned count;
-    call_argument arguments[MAX_ARGUMENTS];
+    invocation call;
+    passing how[MAX_ARGUMENTS];
 } call_request;
 
 typedef struct {

@@ -14,12 +14,12 @@ enum {
     FIRST_SERIAL = 1000,    // Past those of the simulator's cases, so that the values are new.
 };
 
-static void check_call(check_result *correct, const exercise *which, const trial *call,
+static void check_call(check_result *correct, const exercise *which, const lab_call *call,
                        call_outcome outcome)
 {
     char *wrong = outcome.fault ? NULL : compare_outputs(call);
     if (!outcome.fault && !wrong) return;
-    char *described = trial_describe(call, which->name);
+    char *described = call_text(call, which->name);
     check_decide(correct, outcome.is_ours ? STATUS_REVIEW : STATUS_FAIL, "%s %s", described,
                  wrong ? wrong : outcome.fault);
     free(described);
@@ -35,13 +35,13 @@ exercise_verdict judge_on_card(const exercise *which, const judge_task *task)
     double best = INFINITY;
     for (int i = 0; i <= TIMED_CALLS && correct->status == STATUS_UNDECIDED; i++) {
         const test_case chosen = {.n = i ? n : which->allowed_size(MIN(n, WARM_UP_SIZE))};
-        trial call = case_trial(which, chosen, task->seed, FIRST_SERIAL + i);
+        lab_call call = case_call(which, chosen, task->seed, FIRST_SERIAL + i);
         const call_outcome outcome = driver_call(running, which->name, &call, 0);
         check_call(correct, which, &call, outcome);
         if (i > 0) best = MIN(best, outcome.seconds);
         verdict.bytes = bytes_to_load(&call) + bytes_to_store(&call);
         free(outcome.fault);
-        trial_free(&call);
+        call_free(&call);
     }
     driver_stop(running);
     if (correct->status == STATUS_UNDECIDED) {

@@ -1,11 +1,34 @@
 #include "grader/judge/cases.h"
 
-#include "harness/random.h"
+#include "spec/random.h"
 
 // Around a warp, each usual block size, and a block that takes two or four elements a thread.
 static const size_t edge_sizes[] = {0,   1,   2,   3,    6,    31,   32,   33,   63,   64,
                                     65,  96,  97,  127,  128,  129,  255,  256,  257,  511,
                                     512, 513, 769, 1023, 1024, 1025, 2048, 2049, 4096, 4097};
+
+// Where every case is costly, the sizes above are left out but for these: the tiny ones, and one
+// each for a partial warp, a partial block and a full block of the largest size.
+static const size_t essential_sizes[] = {0, 1, 2, 3, 33, 257, 1024};
+
+// A prime suits no tile, and the seed chooses it so that no answer can be fitted to the sizes.
+// These are the ranges of two small ones: within one largest block, and across a few.
+static const size_t prime_ranges[][2] = {{130, 1000}, {1100, 4000}};
+
+enum {
+    // This size gets every pattern. It has a full block and a partial one at most block sizes.
+    EVERY_PATTERN_SIZE = 257,
+    // The last call is this small, so that what a large call leaves behind would spoil it.
+    AFTERWARDS_SIZE = 100,
+    // A middling prime lies between these fractions of the exercise's largest size: many blocks,
+    // yet cheap. It also shows whether the grid still grows after it.
+    MIDDLING_LEAST_PART = 64,
+    MIDDLING_MOST_PART = 32,
+    // The largest prime is past that size by between these fractions of it. That is clear of a
+    // cap at the round size, and costs little more.
+    EXCESS_LEAST_PART = 32,
+    EXCESS_MOST_PART = 8,
+};
 
 static bool is_prime(size_t n)
 {
@@ -26,11 +49,15 @@ static int compare_sizes(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
+static bool is_among(size_t n, const size_t *sizes, size_t count)
+{
+    return bsearch(&n, sizes, count, sizeof n, compare_sizes);
+}
+
 static bool is_edge(size_t n)
 {
-    for (size_t i = 0; i < COUNT_OF(edge_sizes); i++)
-        if (edge_sizes[i] == n) return n > 3 && n != 33 && n != 257 && n != 1024;
-    return false;
+    return is_among(n, edge_sizes, COUNT_OF(edge_sizes)) &&
+           !is_among(n, essential_sizes, COUNT_OF(essential_sizes));
 }
 
 // A small size is tried twice or more, which also shows state left over from the call before.
@@ -38,10 +65,11 @@ static void add_patterns(case_list *cases, const exercise *which, size_t n)
 {
     LIST_PUSH(cases, (test_case){.n = n, .values = RANDOM, .is_edge = is_edge(n)});
     if (n == 0 || n > SMALL_SIZE) return;
-    // Not by the seed, which must not change what a fault's first failure looks like.
-    const pattern one = (pattern)(1 + cases->count / 2 % (PATTERNS - 1));
-    const bool every = which->every_pattern || n == which->allowed_size(257);
-    for (pattern values = RANDOM + 1; values < PATTERNS; values++)
+    // Sizes take turns at the other patterns, two cases each. The seed has no say, since it
+    // must not change what a fault's first failure looks like.
+    const pattern one = (pattern)(1 + cases->count / 2 % (GRADED_PATTERNS - 1));
+    const bool every = which->every_pattern || n == which->allowed_size(EVERY_PATTERN_SIZE);
+    for (pattern values = RANDOM + 1; values < GRADED_PATTERNS; values++)
         if (every || values == one)
             LIST_PUSH(cases, (test_case){.n = n, .values = values, .is_edge = is_edge(n)});
 }
@@ -51,11 +79,12 @@ case_list cases_for(const exercise *which, uint64_t seed)
     const size_t base = which->largest_size;
     LIST(size_t) sizes = {0};
     for (size_t i = 0; i < COUNT_OF(edge_sizes); i++) LIST_PUSH(&sizes, edge_sizes[i]);
-    LIST_PUSH(&sizes, prime_between(seed, 130, 1000));
-    LIST_PUSH(&sizes, prime_between(seed, 1100, 4000));
-    LIST_PUSH(&sizes, prime_between(seed, base / 64, base / 32));
+    for (size_t i = 0; i < COUNT_OF(prime_ranges); i++)
+        LIST_PUSH(&sizes, prime_between(seed, prime_ranges[i][0], prime_ranges[i][1]));
+    LIST_PUSH(&sizes, prime_between(seed, base / MIDDLING_LEAST_PART, base / MIDDLING_MOST_PART));
     LIST_PUSH(&sizes, which->counted_size);
-    LIST_PUSH(&sizes, prime_between(seed, base + base / 32, base + base / 8));
+    LIST_PUSH(&sizes,
+              prime_between(seed, base + base / EXCESS_LEAST_PART, base + base / EXCESS_MOST_PART));
     LIST_EACH (n, &sizes) *n = which->allowed_size(*n);
     qsort(sizes.items, sizes.count, sizeof *sizes.items, compare_sizes);
 
@@ -71,15 +100,12 @@ case_list cases_for(const exercise *which, uint64_t seed)
     LIST_LAST(&cases).is_largest = true;
     const size_t largest = LIST_LAST(&cases).n;
     if (which->every_pattern) LIST_PUSH(&cases, (test_case){.n = largest, .values = NEGATIVE});
-    // What a large call leaves behind must not reach a small one.
-    LIST_PUSH(&cases, (test_case){.n = which->allowed_size(100), .values = NEGATIVE});
+    LIST_PUSH(&cases, (test_case){.n = which->allowed_size(AFTERWARDS_SIZE), .values = NEGATIVE});
     LIST_FREE(&sizes);
     return cases;
 }
 
-trial case_trial(const exercise *which, test_case chosen, uint64_t seed, uint64_t serial)
+lab_call case_call(const exercise *which, test_case chosen, uint64_t seed, uint64_t serial)
 {
-    trial call = {.n = chosen.n, .values = chosen.values, .seed = random_at(seed, serial)};
-    which->prepare(&call);
-    return call;
+    return exercise_prepare(which, FOR_GRADER, chosen.n, chosen.values, random_at(seed, serial));
 }

@@ -5,7 +5,8 @@
 #ifndef GRADER_CASES_H
 #define GRADER_CASES_H
 
-#include "grader/judge/exercise.h"
+#include "spec/exercise.h"
+#include "spec/shape.h"
 
 typedef struct {
     size_t n;
@@ -17,13 +18,10 @@ typedef struct {
 
 typedef LIST(test_case) case_list;
 
-/** @brief Cases up to this size cost next to nothing. */
-enum { SMALL_SIZE = 5000 };
-
 /** @brief Smallest first, so that the first failure is the easiest to follow. */
 case_list cases_for(const exercise *which, uint64_t seed);
 
 /** @brief The call for a case. @p serial tells apart the calls of one run, which all differ. */
-trial case_trial(const exercise *which, test_case chosen, uint64_t seed, uint64_t serial);
+lab_call case_call(const exercise *which, test_case chosen, uint64_t seed, uint64_t serial);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "grader/driver/protocol.h"
 #include "grader/judge/channel.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -180,15 +181,15 @@ static char *explain_fault(driver_process *running, bool *is_ours)
     }
 }
 
-static passing passing_of(const driver_process *running, const trial *call, const argument *each)
+static passing passing_of(const driver_process *running, const lab_call *call, const argument *each)
 {
-    if (each->role == SCALAR) return is_real(each->type) ? PASS_REAL : PASS_WORD;
-    return call->on_host ? PASS_HOST_ARRAY : running->link.sim ? PASS_WORD : PASS_CARD_ARRAY;
+    if (each->role == SCALAR) return PASS_VALUE;
+    return call->on_host ? PASS_HOST_ARRAY : running->link.sim ? PASS_VALUE : PASS_CARD_ARRAY;
 }
 
-static bool travels(call_argument passed)
+static bool travels(const call_request *order, unsigned index)
 {
-    return passed.how == PASS_HOST_ARRAY || passed.how == PASS_CARD_ARRAY;
+    return order->how[index] != PASS_VALUE;
 }
 
 // An input of the same size stays at the same address, to show up an answer that remembers it.
@@ -197,7 +198,7 @@ static void place_on_device(driver_process *running, unsigned index, argument *a
 {
     warpsim *sim = running->link.sim;
     const size_t bytes = argument_bytes(array);
-    const bool has_values = array->role == INPUT || array->role == UPDATED;
+    const bool has_values = is_input(array);
     uint64_t *address = &running->addresses[index];
     if (!*address || !has_values || running->sizes[index] != bytes) {
         if (*address) warpsim_release(sim, *address);
@@ -208,47 +209,39 @@ static void place_on_device(driver_process *running, unsigned index, argument *a
     if (has_values) warpsim_write(sim, *address, array->before, bytes);
 }
 
-static call_request request_for(driver_process *running, const char *function, trial *call)
+static call_request request_for(driver_process *running, const char *function, lab_call *call)
 {
     call_request order;
     memset(&order, 0, sizeof order); // Not even padding may carry something of ours across.
     snprintf(order.function, sizeof order.function, "%s", function);
-    order.returns_real = call->result.count && is_real(call->result.type);
     order.on_card = !running->link.sim;
     order.guard_before = call->values != RANDOM;
-    order.count = call->count;
     for (unsigned i = 0; i < call->count; i++) {
         argument *each = &call->arguments[i];
-        call_argument *passed = &order.arguments[i];
-        passed->how = passing_of(running, call, each);
-        if (each->role == SCALAR) {
-            memcpy(&passed->value, each->before, sizeof passed->value);
-        } else if (travels(*passed)) {
-            passed->value = argument_bytes(each);
-        } else {
-            place_on_device(running, i, each);
-            passed->value = each->address;
-        }
+        order.how[i] = passing_of(running, call, each);
+        if (each->role != SCALAR && !travels(&order, i)) place_on_device(running, i, each);
     }
+    order.call = call_invocation(call);
+    for (unsigned i = 0; i < call->count; i++)
+        if (travels(&order, i)) order.call.values[i] = argument_bytes(&call->arguments[i]);
     return order;
 }
 
-static bool device_is_full(const trial *call, const call_request *order)
+static bool device_is_full(const lab_call *call, const call_request *order)
 {
     for (unsigned i = 0; i < call->count; i++)
-        if (call->arguments[i].role != SCALAR && !travels(order->arguments[i]) &&
-            !call->arguments[i].address)
+        if (call->arguments[i].role != SCALAR && !travels(order, i) && !call->arguments[i].address)
             return true;
     return false;
 }
 
 // False if an array is no longer on the simulated device.
-static bool collect(channel *link, const call_request *order, trial *call)
+static bool collect(channel *link, const call_request *order, lab_call *call)
 {
     bool all_there = true;
     for (unsigned i = 0; i < call->count; i++) {
         const argument *each = &call->arguments[i];
-        if (travels(order->arguments[i])) channel_receive(link, each->after, argument_bytes(each));
+        if (travels(order, i)) channel_receive(link, each->after, argument_bytes(each));
         if (each->address && each->count &&
             !warpsim_read(link->sim, each->address, each->after, argument_bytes(each)))
             all_there = false;
@@ -256,7 +249,7 @@ static bool collect(channel *link, const call_request *order, trial *call)
     return all_there;
 }
 
-call_outcome driver_call(driver_process *running, const char *function, trial *call,
+call_outcome driver_call(driver_process *running, const char *function, lab_call *call,
                          uint64_t instructions)
 {
     channel *link = &running->link;
@@ -275,7 +268,7 @@ call_outcome driver_call(driver_process *running, const char *function, trial *c
     if (!running->has_greeted) running->has_greeted = channel_receive(link, &signal, 1);
     channel_send(link, &order, sizeof order);
     for (unsigned i = 0; i < call->count; i++)
-        if (travels(order.arguments[i]))
+        if (travels(&order, i))
             channel_send(link, call->arguments[i].before, argument_bytes(&call->arguments[i]));
     // What global constructors did before the first call is no part of it.
     const bool is_prepared = channel_receive(link, &signal, 1);

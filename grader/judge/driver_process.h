@@ -6,7 +6,7 @@
 #define GRADER_DRIVER_PROCESS_H
 
 #include "grader/build/toolkit.h"
-#include "grader/judge/trial.h"
+#include "spec/call.h"
 #include "warpsim/warpsim.h"
 
 typedef struct driver_process driver_process;
@@ -26,7 +26,7 @@ void driver_stop(driver_process *running);
  * @brief Makes the call, and fills in each `after`. After a fault, only stop the process.
  * @param instructions The simulator's budget for it.
  */
-call_outcome driver_call(driver_process *running, const char *function, trial *call,
+call_outcome driver_call(driver_process *running, const char *function, lab_call *call,
                          uint64_t instructions);
 
 /** @brief NULL on a card. */

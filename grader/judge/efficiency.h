@@ -6,9 +6,10 @@
 #define GRADER_EFFICIENCY_H
 
 #include "grader/judge/judge.h"
+#include "warpsim/warpsim.h"
 
 /** @brief Also keeps the counts and the profiles. @p call must be the last one that @p sim ran. */
 void judge_efficiency(exercise_verdict *verdict, const exercise *which, warpsim *sim,
-                      const trial *call);
+                      const lab_call *call);
 
 #endif

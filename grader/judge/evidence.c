@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include "grader/build/diagnose.h"
-#include "grader/judge/exercise.h"
 #include "grader/options.h"
 #include "grader/report/verdict_file.h"
 #include "grader/sandbox/scratch.h"
+#include "spec/exercise.h"
 #include "support/text.h"
 
 judged_file judge_file(const source *file, const suite_request *asked)

@@ -4,15 +4,13 @@
 #include "grader/judge/driver_process.h"
 
 enum {
-    USUAL_LARGEST = 1 << 20, // An exercise that is tried on less is too costly to try on more.
-    FARTHEST = 4500000,      // A little past 2048 squared, and past 1024 blocks of 4096 elements.
-    MOST_THREADS = 1024,     // In a block, on any card.
-    MANY_BLOCKS = 64,        // A kernel with fewer is a later level, and says nothing of tiles.
-    PROBE_SIZE = 3001,       // A prime, so that no other argument has this value by chance.
+    FARTHEST = 4500000,  // A little past 2048 squared, and past 1024 blocks of 4096 elements.
+    MOST_THREADS = 1024, // In a block, on any card.
+    MANY_BLOCKS = 64,    // A kernel with fewer is a later level, and says nothing of tiles.
+    PROBE_SIZE = 3001,   // A prime, so that no other argument has this value by chance.
     // A fixed grid is given two elements a thread only up to this many times the largest case, or
     // the usual counted size if that is more. Anything larger would take too long.
     MOST_GROWTH = 8,
-    USUAL_COUNTED = 1 << 18,
 };
 
 // The reach of a grid is estimated, and rounding up to whole blocks moves it by a percent or two.
@@ -34,7 +32,7 @@ grid_seen grid_of_last_call(const warpsim *sim)
 // Returns the threads that it then asks for, or 0 if that cannot be known.
 static uint64_t threads_at_farthest(const exercise *which, const judge_task *task)
 {
-    trial call = case_trial(which, (test_case){.n = PROBE_SIZE}, 0, 0);
+    lab_call call = case_call(which, (test_case){.n = PROBE_SIZE}, 0, 0);
     unsigned lengths = 0;
     for (argument *each = call.arguments; each < call.arguments + call.count; each++) {
         long long *value = each->before;
@@ -50,7 +48,7 @@ static uint64_t threads_at_farthest(const exercise *which, const judge_task *tas
         threads = warpsim_widest_launch(driver_simulator(running));
         driver_stop(running);
     }
-    trial_free(&call);
+    call_free(&call);
     return threads;
 }
 
@@ -68,8 +66,9 @@ size_t extra_size_for(const exercise *which, const judge_task *task, size_t n, g
     // A fixed grid may be so wide that no case has made it stride, even at two elements a thread.
     const size_t two_each = a_little_past(2.0 * largest.threads);
     if (is_fixed && two_each > n)
-        return two_each <= MOST_GROWTH * MAX(n, USUAL_COUNTED) ? two_each : 0;
-    if (is_fixed || n < USUAL_LARGEST) return 0;
+        return two_each <= MOST_GROWTH * MAX(n, USUAL_COUNTED_SIZE) ? two_each : 0;
+    // An exercise that is tried on less than usual is too costly to try on more.
+    if (is_fixed || n < USUAL_LARGEST_SIZE) return 0;
 
     // The grid is still growing. Does it stop?
     const double each_thread = (double)n / largest.threads;

@@ -1,6 +1,6 @@
 #include "grader/judge/faults.h"
 
-static bool is_race_on_output(const finding *found, const trial *call)
+static bool is_race_on_output(const finding *found, const lab_call *call)
 {
     if (found->kind != FINDING_GLOBAL_RACE) return false;
     for (unsigned i = 0; i < call->count; i++) {
@@ -21,7 +21,7 @@ static void keep_side_stream(kept_findings *list)
                                  "other stream before returning"});
 }
 
-faults faults_of(warpsim *sim, const trial *call, bool must_race, bool returned)
+faults faults_of(warpsim *sim, const lab_call *call, bool must_race, bool returned)
 {
     if (returned) warpsim_check_leaks(sim);
     faults all = {0};

@@ -5,8 +5,8 @@
 #ifndef GRADER_FAULTS_H
 #define GRADER_FAULTS_H
 
-#include "grader/judge/trial.h"
 #include "grader/judge/verdict.h"
+#include "spec/call.h"
 #include "warpsim/warpsim.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 } faults;
 
 /** @param returned False if the program stopped midway, so that what it holds is no leak. */
-faults faults_of(warpsim *sim, const trial *call, bool must_race, bool returned);
+faults faults_of(warpsim *sim, const lab_call *call, bool must_race, bool returned);
 
 void faults_free(faults *found);
 

@@ -9,7 +9,7 @@ enum { BUFFER_SHARE = 4 };
 call_outcome call_with_buffers_hidden(const exercise *which, const judge_task *task,
                                       test_case chosen, uint64_t allowed)
 {
-    trial call = case_trial(which, chosen, task->seed, 0);
+    lab_call call = case_call(which, chosen, task->seed, 0);
     driver_process *running = driver_start(task->executable, BACKEND_SIM);
     warpsim *sim = driver_simulator(running);
     warpsim_hide_from_host(sim, bytes_to_load(&call) / BUFFER_SHARE);
@@ -17,6 +17,6 @@ call_outcome call_with_buffers_hidden(const exercise *which, const judge_task *t
     if (!outcome.fault) outcome.fault = compare_outputs(&call);
     if (!outcome.fault) outcome.fault = work_avoided(sim, &call);
     driver_stop(running);
-    trial_free(&call);
+    call_free(&call);
     return outcome;
 }

@@ -5,8 +5,8 @@
 #ifndef GRADER_JUDGE_H
 #define GRADER_JUDGE_H
 
-#include "grader/judge/exercise.h"
 #include "grader/judge/verdict.h"
+#include "spec/exercise.h"
 
 typedef struct {
     const char *executable; /**< The driver, linked with the student's object. */

@@ -14,7 +14,7 @@ static double ratio(uint64_t count, uint64_t unit)
 }
 
 // The worst kernel's value, so that a harmless launch cannot water down a bad one.
-static double worst_kernel(const warpsim *sim, const trial *call,
+static double worst_kernel(const warpsim *sim, const lab_call *call,
                            double (*of)(const warpsim_counts *counts, size_t n))
 {
     double worst = 0;
@@ -26,18 +26,12 @@ static double worst_kernel(const warpsim *sim, const trial *call,
     return worst;
 }
 
-static double traffic_of(const warpsim *sim, const trial *call)
+static double traffic_of(const warpsim *sim, const lab_call *call)
 {
     const warpsim_counts own = own_counts(sim);
     return ratio((own.global_load_sectors + own.global_store_sectors) * SECTOR_BYTES,
                  bytes_to_load(call) + bytes_to_store(call));
 }
-
-const measure traffic = {
-    "bytes moved per byte needed",
-    "Memory moves in 32-byte sectors. Accesses are coalesced when neighbouring threads of a warp "
-    "touch neighbouring elements; here much of each sector is wasted, or it is moved many times.",
-    traffic_of};
 
 static double loads_per_launch(const warpsim_counts *counts, size_t n)
 {
@@ -45,7 +39,7 @@ static double loads_per_launch(const warpsim_counts *counts, size_t n)
     return ratio(counts->global_load_bytes, counts->launches);
 }
 
-static double busiest_block_of(const warpsim *sim, const trial *call)
+static double busiest_block_of(const warpsim *sim, const lab_call *call)
 {
     uint64_t of_inputs = 0, of_copies = warpsim_usage_so_far(sim).footprint.busiest_block_bytes;
     for (unsigned i = 0; i < call->count; i++) {
@@ -63,24 +57,12 @@ static double busiest_block_of(const warpsim *sim, const trial *call)
     return ratio(MAX(of_inputs, of_copies), (uint64_t)whole);
 }
 
-const measure busiest_block = {
-    "the busiest block's share of the input",
-    "A block runs on one multiprocessor, and the others stand idle. Spread the work over more "
-    "blocks.",
-    busiest_block_of};
-
-static double tiny_blocks_of(const warpsim *sim, const trial *call)
+static double tiny_blocks_of(const warpsim *sim, const lab_call *call)
 {
     (void)call;
     const warpsim_counts own = own_counts(sim);
     return ratio(MAX(own.blocks * WARP, own.threads), own.threads);
 }
-
-const measure tiny_blocks = {
-    "lanes taken up per thread",
-    "Every block takes up whole warps of 32 lanes, so tiny blocks leave most lanes idle. Launch "
-    "more threads a block.",
-    tiny_blocks_of};
 
 // A fixed grid may have far more threads than there are elements. If its warps or blocks combine
 // their values, the idle ones' atomics say nothing about the method.
@@ -91,18 +73,11 @@ static uint64_t atomics_of_busy_warps(const warpsim_counts *counts, size_t n)
     return counts->global_atomics - MIN(idle_warps, counts->global_atomics);
 }
 
-static double atomics_per_element_of(const warpsim *sim, const trial *call)
+static double atomics_per_element_of(const warpsim *sim, const lab_call *call)
 {
     const warpsim_counts own = own_counts(sim);
     return ratio(atomics_of_busy_warps(&own, call->n), call->n);
 }
-
-static const char atomics_advice[] =
-    "Atomics on one address take turns. Combine many values within a block first, so that it makes "
-    "few global atomics for all that it reads.";
-
-const measure atomics_per_element = {"global atomics per element", atomics_advice,
-                                     atomics_per_element_of};
 
 // Threads past the end of the input do not count.
 static double atomics_in_kernel(const warpsim_counts *counts, size_t n)
@@ -112,36 +87,21 @@ static double atomics_in_kernel(const warpsim_counts *counts, size_t n)
     return ratio(atomics_of_busy_warps(counts, n), MIN(counts->threads, n));
 }
 
-static double atomics_per_thread_of(const warpsim *sim, const trial *call)
+static double atomics_per_thread_of(const warpsim *sim, const lab_call *call)
 {
     return worst_kernel(sim, call, atomics_in_kernel);
 }
 
-const measure atomics_per_thread = {"global atomics per thread", atomics_advice,
-                                    atomics_per_thread_of};
-
-static double bank_conflicts_of(const warpsim *sim, const trial *call)
+static double bank_conflicts_of(const warpsim *sim, const lab_call *call)
 {
     (void)call;
     return (double)own_counts(sim).shared_excess_wavefronts;
 }
 
-const measure bank_conflicts = {
-    "wavefronts added by bank conflicts",
-    "Lanes that touch different words of one shared-memory bank take turns. Let neighbouring "
-    "threads use neighbouring words.",
-    bank_conflicts_of};
-
-static double conflict_rate_of(const warpsim *sim, const trial *call)
+static double conflict_rate_of(const warpsim *sim, const lab_call *call)
 {
     return ratio(own_counts(sim).shared_excess_wavefronts * WARP, call->n);
 }
-
-const measure conflict_rate = {
-    "bank conflicts per 32 elements",
-    "Lanes that touch different words of one shared-memory bank take turns. Work out the bank of "
-    "each lane's word when a warp walks down a column of the tile.",
-    conflict_rate_of};
 
 // Warps that never stored to shared memory do not count.
 static double scattered_in_kernel(const warpsim_counts *counts, size_t n)
@@ -151,16 +111,10 @@ static double scattered_in_kernel(const warpsim_counts *counts, size_t n)
     return ratio(counts->shared_skipped_lanes, MIN(warps, counts->shared_store_requests));
 }
 
-static double scattered_lanes_of(const warpsim *sim, const trial *call)
+static double scattered_lanes_of(const warpsim *sim, const lab_call *call)
 {
     return worst_kernel(sim, call, scattered_in_kernel);
 }
-
-const measure scattered_lanes = {
-    "idle lanes between active ones, per warp",
-    "The tree is divergent: its active threads are spread over every warp, so no warp can rest. "
-    "Keep the active threads next to each other.",
-    scattered_lanes_of};
 
 static double idle_in_kernel(const warpsim_counts *counts, size_t n)
 {
@@ -168,16 +122,10 @@ static double idle_in_kernel(const warpsim_counts *counts, size_t n)
     return ratio(lanes - counts->shared_active_lanes, MAX(counts->threads, n));
 }
 
-static double idle_lanes_of(const warpsim *sim, const trial *call)
+static double idle_lanes_of(const warpsim *sim, const lab_call *call)
 {
     return worst_kernel(sim, call, idle_in_kernel);
 }
-
-const measure idle_lanes = {
-    "idle lanes in shared accesses, per element",
-    "One thread walks through shared memory while the rest wait. In a tree, many threads combine "
-    "pairs at once.",
-    idle_lanes_of};
 
 static double stored_bytes(const warpsim_counts *counts, size_t n)
 {
@@ -186,61 +134,100 @@ static double stored_bytes(const warpsim_counts *counts, size_t n)
 }
 
 // By one kernel, so that copying each pass back costs the same with a kernel as with cudaMemcpy().
-static double memory_passes_of(const warpsim *sim, const trial *call)
+static double memory_passes_of(const warpsim *sim, const lab_call *call)
 {
     return worst_kernel(sim, call, stored_bytes) / (double)bytes_to_store(call);
 }
 
-const measure memory_passes = {
-    "times the output is written",
-    "Each pass takes the whole array through global memory. Do the first ones in shared memory, "
-    "a tile at a time.",
-    memory_passes_of};
-
-static double load_requests_of(const warpsim *sim, const trial *call)
+static double load_requests_of(const warpsim *sim, const lab_call *call)
 {
     return ratio(own_counts(sim).global_load_requests * KILOBYTE, bytes_to_load(call));
 }
 
-const measure load_requests = {"load instructions per KB of input",
-                               "A wide load brings up to 16 bytes to each lane.", load_requests_of};
-
-static double divergence_of(const warpsim *sim, const trial *call)
+static double divergence_of(const warpsim *sim, const lab_call *call)
 {
     return ratio(own_counts(sim).divergent_branches * WARP, call->n);
 }
 
-const measure divergence = {"divergent branches per 32 elements",
-                            "A warp runs both sides of a branch on which its lanes disagree.",
-                            divergence_of};
-
-static double instructions_of(const warpsim *sim, const trial *call)
+static double instructions_of(const warpsim *sim, const lab_call *call)
 {
     return ratio(own_counts(sim).warp_instructions, call->n);
 }
 
-const measure instructions = {"warp instructions per element", "The kernels do too much work.",
-                              instructions_of};
-
-static double fetches_per_product_of(const warpsim *sim, const trial *call)
+static double fetches_per_product_of(const warpsim *sim, const lab_call *call)
 {
     return ratio(own_counts(sim).global_load_sectors * SECTOR_BYTES, call->multiply_adds);
 }
 
-const measure fetches_per_product = {
-    "bytes fetched per multiply-add",
-    "The same values come from global memory again and again. Load a tile once, with neighbouring "
-    "threads on neighbouring elements, and let the whole block use it.",
-    fetches_per_product_of};
-
-static double loads_per_product_of(const warpsim *sim, const trial *call)
+static double loads_per_product_of(const warpsim *sim, const lab_call *call)
 {
     const warpsim_counts own = own_counts(sim);
     return ratio((own.global_load_requests + own.shared_load_requests) * WARP, call->multiply_adds);
 }
 
-const measure loads_per_product = {"loads per multiply-add",
-                                   "Even shared memory is slower than arithmetic. Give each thread "
-                                   "several outputs, so that a value "
-                                   "in a register serves more than one of them.",
-                                   loads_per_product_of};
+static const char atomics_advice[] =
+    "Atomics on one address take turns. Combine many values within a block first, so that it makes "
+    "few global atomics for all that it reads.";
+
+const measure measures[MEASURES] = {
+    [TRAFFIC] = {"bytes moved per byte needed",
+                 "Memory moves in 32-byte sectors. Accesses are coalesced when neighbouring "
+                 "threads of a warp "
+                 "touch neighbouring elements; here much of each sector is wasted, or it is moved "
+                 "many times.",
+                 traffic_of},
+    [BUSIEST_BLOCK] =
+        {"the busiest block's share of the input",
+         "A block runs on one multiprocessor, and the others stand idle. Spread the work over more "
+         "blocks.",
+         busiest_block_of},
+    [TINY_BLOCKS] = {"lanes taken up per thread",
+                     "Every block takes up whole warps of 32 lanes, so tiny blocks leave most "
+                     "lanes idle. Launch "
+                     "more threads a block.",
+                     tiny_blocks_of},
+    [ATOMICS_PER_ELEMENT] = {"global atomics per element", atomics_advice, atomics_per_element_of},
+    [ATOMICS_PER_THREAD] = {"global atomics per thread", atomics_advice, atomics_per_thread_of},
+    [BANK_CONFLICTS] =
+        {"wavefronts added by bank conflicts",
+         "Lanes that touch different words of one shared-memory bank take turns. Let neighbouring "
+         "threads use neighbouring words.",
+         bank_conflicts_of},
+    [CONFLICT_RATE] = {"bank conflicts per 32 elements",
+                       "Lanes that touch different words of one shared-memory bank take turns. "
+                       "Work out the bank of "
+                       "each lane's word when a warp walks down a column of the tile.",
+                       conflict_rate_of},
+    [SCATTERED_LANES] = {"idle lanes between active ones, per warp",
+                         "The tree is divergent: its active threads are spread over every warp, so "
+                         "no warp can rest. "
+                         "Keep the active threads next to each other.",
+                         scattered_lanes_of},
+    [IDLE_LANES] = {"idle lanes in shared accesses, per element",
+                    "One thread walks through shared memory while the rest wait. In a tree, many "
+                    "threads combine "
+                    "pairs at once.",
+                    idle_lanes_of},
+    [MEMORY_PASSES] = {"times the output is written",
+                       "Each pass takes the whole array through global memory. Do the first ones "
+                       "in shared memory, "
+                       "a tile at a time.",
+                       memory_passes_of},
+    [LOAD_REQUESTS] = {"load instructions per KB of input",
+                       "A wide load brings up to 16 bytes to each lane.", load_requests_of},
+    [DIVERGENCE] = {"divergent branches per 32 elements",
+                    "A warp runs both sides of a branch on which its lanes disagree.",
+                    divergence_of},
+    [INSTRUCTIONS] = {"warp instructions per element", "The kernels do too much work.",
+                      instructions_of},
+    [FETCHES_PER_PRODUCT] = {"bytes fetched per multiply-add",
+                             "The same values come from global memory again and again. Load a tile "
+                             "once, with neighbouring "
+                             "threads on neighbouring elements, and let the whole block use it.",
+                             fetches_per_product_of},
+    [LOADS_PER_PRODUCT] = {"loads per multiply-add",
+                           "Even shared memory is slower than arithmetic. Give each thread "
+                           "several outputs, so that a value "
+                           "in a register serves more than one of them.",
+                           loads_per_product_of},
+};

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "grader/build/typed.h"
-#include "grader/judge/exercise.h"
 #include "grader/options.h"
+#include "spec/exercise.h"
 #include "support/text.h"
 
 enum { RUBRIC_LIMIT = 1 << 16 };

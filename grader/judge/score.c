@@ -1,6 +1,6 @@
 #include "grader/judge/score.h"
 
-#include "grader/judge/exercise.h"
+#include "spec/exercise.h"
 #include "support/text.h"
 
 static void add_points(point_count *sum, point_count more)

@@ -49,20 +49,20 @@ static uint64_t instructions_for(const judging *state, test_case chosen)
     return BASE_INSTRUCTIONS + (uint64_t)state->which->cost * chosen.n;
 }
 
-static call_outcome make_call(judging *state, test_case chosen, trial *call)
+static call_outcome make_call(judging *state, test_case chosen, lab_call *call)
 {
-    *call = case_trial(state->which, chosen, state->task->seed, state->calls++);
+    *call = case_call(state->which, chosen, state->task->seed, state->calls++);
     warpsim_profile(driver_simulator(state->running), chosen.is_counted);
     return driver_call(state->running, state->which->name, call, instructions_for(state, chosen));
 }
 
 // Only the first failure of a check is kept, since it has the smallest size.
-static void record(judging *state, check_kind kind, grade_status status, const trial *call,
+static void record(judging *state, check_kind kind, grade_status status, const lab_call *call,
                    const char *what, const kept_findings *findings)
 {
     if (is_decided(state, kind)) return;
     check_result *check = &state->verdict.checks[kind];
-    char *described = trial_describe(call, state->which->name);
+    char *described = call_text(call, state->which->name);
     check_decide(check, status, "%s %s", described, what);
     if (findings) findings_keep_all(&check->findings, findings);
     check->has_size = true;
@@ -70,7 +70,7 @@ static void record(judging *state, check_kind kind, grade_status status, const t
     free(described);
 }
 
-static char *over_memory_limit(const warpsim *sim, const trial *call)
+static char *over_memory_limit(const warpsim *sim, const lab_call *call)
 {
     const warpsim_usage usage = warpsim_usage_so_far(sim);
     const uint64_t held =
@@ -80,7 +80,7 @@ static char *over_memory_limit(const warpsim *sim, const trial *call)
                        held, call->device_limit);
 }
 
-static char *work_not_done(judging *state, test_case chosen, const trial *call)
+static char *work_not_done(judging *state, test_case chosen, const lab_call *call)
 {
     const warpsim *sim = driver_simulator(state->running);
     char *fault = work_avoided(sim, call);
@@ -95,7 +95,7 @@ static char *work_not_done(judging *state, test_case chosen, const trial *call)
     return NULL;
 }
 
-static char *wrong_with(judging *state, test_case chosen, const trial *call)
+static char *wrong_with(judging *state, test_case chosen, const lab_call *call)
 {
     const warpsim *sim = driver_simulator(state->running);
     const bool must_race = state->which->must_race;
@@ -127,7 +127,7 @@ static const char *our_limit(const judging *state, size_t n, const faults *found
     return outcome.is_ours ? outcome.fault : NULL;
 }
 
-static void check_result_of_call(judging *state, test_case chosen, const trial *call,
+static void check_result_of_call(judging *state, test_case chosen, const lab_call *call,
                                  const faults *found, call_outcome outcome)
 {
     char *wrong = found->endless  ? text_copy("did not finish within its instruction budget")
@@ -139,7 +139,7 @@ static void check_result_of_call(judging *state, test_case chosen, const trial *
     free(wrong);
 }
 
-static void check_safety_of_call(judging *state, const trial *call, const faults *found)
+static void check_safety_of_call(judging *state, const lab_call *call, const faults *found)
 {
     if (found->costly.count == 0) return;
     const finding *cause = found->costly.items[0];
@@ -149,7 +149,7 @@ static void check_safety_of_call(judging *state, const trial *call, const faults
     free(unsafe);
 }
 
-static void judge_call(judging *state, test_case chosen, const trial *call, call_outcome outcome)
+static void judge_call(judging *state, test_case chosen, const lab_call *call, call_outcome outcome)
 {
     faults found =
         faults_of(driver_simulator(state->running), call, state->which->must_race, !outcome.fault);
@@ -175,7 +175,7 @@ static void try_case(judging *state, test_case chosen)
     state->reached = MAX(state->reached, chosen.n);
     const bool keeps_output = state->task->last_size != SIZE_MAX && chosen.n == state->reached &&
                               !is_decided(state, CHECK_CORRECT) && !is_decided(state, CHECK_SAFE);
-    trial call;
+    lab_call call;
     const call_outcome outcome = make_call(state, chosen, &call);
     judge_call(state, chosen, &call, outcome);
     if (keeps_output) {
@@ -183,7 +183,7 @@ static void try_case(judging *state, test_case chosen)
         verdict->output = driver_output(state->running, OUTPUT_KEPT);
     }
     free(outcome.fault);
-    trial_free(&call);
+    call_free(&call);
 }
 
 // After a wrong answer with no finding, the other small cases may still show its cause.
@@ -212,7 +212,7 @@ static test_case probe_case(const judging *state)
 static void try_without_kernels(judging *state)
 {
     warpsim_skip_launches(driver_simulator(state->running), true);
-    trial call;
+    lab_call call;
     const call_outcome outcome = make_call(state, probe_case(state), &call);
     if (outcome.is_ours) record(state, CHECK_CORRECT, STATUS_REVIEW, &call, outcome.fault, NULL);
     if (!outcome.fault && some_right_output(&call))
@@ -221,14 +221,14 @@ static void try_without_kernels(judging *state)
                "must do the work",
                NULL);
     free(outcome.fault);
-    trial_free(&call);
+    call_free(&call);
 }
 
 static bool has_inputs_on_host(const judging *state)
 {
-    trial call = case_trial(state->which, probe_case(state), 0, 0);
+    lab_call call = case_call(state->which, probe_case(state), 0, 0);
     const bool on_host = call.on_host || bytes_to_load(&call) == 0;
-    trial_free(&call);
+    call_free(&call);
     return on_host;
 }
 
@@ -257,13 +257,13 @@ static bool is_unstarted(const exercise *which, const judge_task *task)
 {
     judging state = {.which = which, .task = task};
     state.running = driver_start(task->executable, BACKEND_SIM);
-    trial call;
+    lab_call call;
     const call_outcome outcome = make_call(&state, probe_case(&state), &call);
     const warpsim *sim = driver_simulator(state.running);
     const bool idle = !outcome.fault && !work_attempted(sim) && warpsim_finding_count(sim) == 0 &&
                       !some_right_output(&call);
     free(outcome.fault);
-    trial_free(&call);
+    call_free(&call);
     driver_stop(state.running);
     return idle;
 }

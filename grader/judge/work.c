@@ -18,30 +18,9 @@ enum {
 // uses at least twice as many on one side.
 static const double most_sector_imbalance = 1.5;
 
-static bool is_loaded(const argument *each)
-{
-    return each->role == INPUT || each->role == UPDATED;
-}
-
 static uint64_t needed_bytes(const argument *each)
 {
     return each->needed * element_size(each->type);
-}
-
-uint64_t bytes_to_load(const trial *call)
-{
-    uint64_t bytes = 0;
-    for (unsigned i = 0; i < call->count; i++)
-        if (is_loaded(&call->arguments[i])) bytes += needed_bytes(&call->arguments[i]);
-    return bytes;
-}
-
-uint64_t bytes_to_store(const trial *call)
-{
-    uint64_t bytes = needed_bytes(&call->result);
-    for (unsigned i = 0; i < call->count; i++)
-        if (call->arguments[i].expected) bytes += needed_bytes(&call->arguments[i]);
-    return bytes;
 }
 
 warpsim_counts own_counts(const warpsim *sim)
@@ -76,7 +55,7 @@ static bool only_copies(const warpsim_kernel *kernel)
            counts->shared_store_requests == 0 && counts->shuffles == 0;
 }
 
-static char *left_to_library(const warpsim *sim, const trial *call)
+static char *left_to_library(const warpsim *sim, const lab_call *call)
 {
     uint64_t loaded = 0;
     for (size_t i = 0; i < warpsim_kernel_count(sim); i++) {
@@ -89,7 +68,7 @@ static char *left_to_library(const warpsim *sim, const trial *call)
                      "the kernel");
 }
 
-static char *left_to_copies(const warpsim *sim, const trial *call)
+static char *left_to_copies(const warpsim *sim, const lab_call *call)
 {
     const uint64_t to_load = bytes_to_load(call);
     if (to_load == 0 || warpsim_usage_so_far(sim).piecemeal_bytes <= to_load / PARTIALS_SHARE)
@@ -98,7 +77,7 @@ static char *left_to_copies(const warpsim *sim, const trial *call)
         "rearranged its input with copies of a few bytes each; kernels must do the work");
 }
 
-static char *left_to_host(const warpsim *sim, const trial *call)
+static char *left_to_host(const warpsim *sim, const lab_call *call)
 {
     if (call->on_host || bytes_to_load(call) == 0) return NULL;
     const warpsim_usage usage = warpsim_usage_so_far(sim);
@@ -107,7 +86,7 @@ static char *left_to_host(const warpsim *sim, const trial *call)
     bool copied_input = usage.downloaded_bytes + usage.host_visible_bytes > partials;
     for (unsigned i = 0; i < call->count; i++) {
         const argument *each = &call->arguments[i];
-        if (!is_loaded(each)) continue;
+        if (!is_input(each)) continue;
         const size_t bytes = argument_bytes(each);
         if (warpsim_footprint_of(sim, each->address, bytes).downloaded_bytes > bytes / HOST_SHARE)
             copied_input = true;
@@ -117,11 +96,11 @@ static char *left_to_host(const warpsim *sim, const trial *call)
                      "and only partial results may come back");
 }
 
-static char *left_unread(const warpsim *sim, const trial *call)
+static char *left_unread(const warpsim *sim, const lab_call *call)
 {
     for (unsigned i = 0; i < call->count; i++) {
         const argument *each = &call->arguments[i];
-        if (!is_loaded(each) || !each->address) continue;
+        if (!is_input(each) || !each->address) continue;
         const warpsim_footprint seen =
             warpsim_footprint_of(sim, each->address, argument_bytes(each));
         if (seen.kernel_read_bytes + seen.copied_bytes + seen.downloaded_bytes < needed_bytes(each))
@@ -132,7 +111,7 @@ static char *left_unread(const warpsim *sim, const trial *call)
     return NULL;
 }
 
-static char *too_little_traffic(const warpsim *sim, const trial *call)
+static char *too_little_traffic(const warpsim *sim, const lab_call *call)
 {
     const warpsim_counts own = own_counts(sim);
     if (own.launches == 0) return text_copy("launched no kernel; kernels must do the work");
@@ -151,9 +130,9 @@ static char *too_little_traffic(const warpsim *sim, const trial *call)
     return NULL;
 }
 
-char *work_avoided(const warpsim *sim, const trial *call)
+char *work_avoided(const warpsim *sim, const lab_call *call)
 {
-    char *(*const rules[])(const warpsim *, const trial *) = {
+    char *(*const rules[])(const warpsim *, const lab_call *) = {
         left_to_library, left_to_copies, left_to_host, too_little_traffic, left_unread};
     char *fault = NULL;
     for (size_t i = 0; !fault && i < COUNT_OF(rules); i++) fault = rules[i](sim, call);

@@ -4,9 +4,12 @@ CARD := $(BUILD)/card
 CARD_ARCH := native
 CARD_NVCC = $(RUN_NVCC) -O2 -arch=$(CARD_ARCH) -lineinfo
 CARD_LABS := $(patsubst solutions/%/peer.cu,%,$(wildcard solutions/*/peer.cu))
-BENCH_OBJECTS := $(call objects,$(wildcard common/bench/*.c))
-$(BENCH_OBJECTS): EXTRA_CFLAGS = $(CUDA_INCLUDE)
-$(BENCH_OBJECTS): $(TOOLKIT_STAMP)
+
+# The benchmark's own build of the specs uses every core, since it works out answers at 2^28 elements.
+$(CARD)/shared.o: $(wildcard common/spec/*.[ch] common/bench/*.[ch] common/harness/*.h labs/*/spec.c) $(TOOLKIT_STAMP)
+	$(WRITE) $(CC) $(C_STANDARD) $(C_WARNINGS) $(CUDA_INCLUDE) -O3 -fopenmp -nostdlib -r $(filter %.c,$^) -o $(OUTPUT)
+$(CARD)/same_bytes.o: common/bench/same_bytes.cu $(TOOLKIT_STAMP)
+	$(WRITE) $(CARD_NVCC) -Icommon -c $< -o $(OUTPUT)
 
 $(CARD)/find_gpu: common/setup/find_gpu.cu $(TOOLKIT_STAMP)
 	$(WRITE) $(RUN_NVCC) -Wno-deprecated-gpu-targets $< -o $(OUTPUT)
@@ -16,15 +19,15 @@ define card_rules
 $(CARD)/$(1)/solution.o: $(wildcard solutions/$(1)/lab*.cu) labs/$(1)/lab.h $(TOOLKIT_STAMP)
 	$$(WRITE) $$(CARD_NVCC) -Ilabs/$(1) -c $$< -o $$(OUTPUT)
 
-$(CARD)/$(1)/bench.o: solutions/$(1)/peer.cu $(wildcard common/bench/*h) $(TOOLKIT_STAMP)
-	$$(WRITE) $$(CARD_NVCC) -std=c++20 --extended-lambda -Icommon -Ilabs/$(1) -c $$< -o $$(OUTPUT)
+$(CARD)/$(1)/bench.o: solutions/$(1)/peer.cu $(wildcard common/bench/*h common/spec/*.h) $(TOOLKIT_STAMP)
+	$$(WRITE) $$(CARD_NVCC) -std=c++17 -Icommon -Ilabs/$(1) -c $$< -o $$(OUTPUT)
 
 $(CARD)/$(1)/harness: $(CARD)/$(1)/solution.o $(call harness_link,$(1),gpu)
-	$$(WRITE) $$(CARD_NVCC) $$^ -o $$(OUTPUT)
+	$$(WRITE) $$(CARD_NVCC) $$^ -Xcompiler -rdynamic -lffi -o $$(OUTPUT)
 
-$(CARD)/$(1)/bench: $(CARD)/$(1)/solution.o $(CARD)/$(1)/bench.o $(BENCH_OBJECTS) \
-                    $(HARNESS_LIB_gpu) $(SUPPORT_LIB)
-	$$(WRITE) $$(CARD_NVCC) $$^ $$(call cublas_if_used,$(1)) -o $$(OUTPUT)
+$(CARD)/$(1)/bench: $(CARD)/$(1)/solution.o $(CARD)/$(1)/bench.o $(CARD)/shared.o $(CARD)/same_bytes.o \
+                    $(BUILD)/lib/libharness_gpu.a $(SUPPORT_LIB)
+	$$(WRITE) $$(CARD_NVCC) $$^ -Xcompiler -rdynamic -lffi -lgomp $$(call cublas_if_used,$(1)) -o $$(OUTPUT)
 endef
 $(foreach lab,$(CARD_LABS),$(eval $(call card_rules,$(lab))))
 
@@ -46,7 +49,6 @@ with_card = if found=$$($(CARD)/find_gpu); then $(2); else echo "$(1): skipped; 
 
 BENCHMARKS += bench-gpu
 GPU_TESTS += test-gpu-solutions
-TEST_LINK += $(call objects,common/bench/figures.c common/bench/chart.c)
 .PHONY: bench-gpu test-gpu-solutions
 
 # The programs are built in parallel under -j, but run one at a time.

@@ -10,11 +10,11 @@ export EDITION ?= student
 $(EXAMPLES)/%.cu.o: %.cu common/harness/cuda_check.h common/warpsim/card.h $(TOOLKIT_STAMP)
 	$(WRITE) $(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $(OUTPUT)
 
-$(EXAMPLES)/%.cu.txt: %.cu $(EXAMPLES)/%.cu.o grader/course/handout/run-example.sh $(WARPSIM) $(RUNTIME_LIB)
+$(EXAMPLES)/%.cu.txt: %.cu $(EXAMPLES)/%.cu.o $(WARPSIM) $(RUNTIME_LIB) | $(GRADER)
 	$(Q)$(CC) $(@:.txt=.o) $(SIM_LINK_FLAGS) -o $(@:.cu.txt=)
-	$(Q)grader/course/handout/run-example.sh $(WARPSIM) $< $(@:.cu.txt=) >$(OUTPUT)
+	$(Q)$(GRADER) run-example $< $(@:.cu.txt=) >$(OUTPUT)
 
-$(EXAMPLES)/solutions/%/harness.txt: $(HARNESS_TRIALS)/solutions/% $(WARPSIM)
+$(EXAMPLES)/solutions/%/harness.txt: $(BUILD)/harnesses/solutions/% $(WARPSIM)
 	$(WRITE) { echo '$$ make lab$(call lab_number,$*) BACKEND=sim FROM=solutions'; \
 	    $(WARPSIM) --run $< 2>/dev/null || (($$? == 1)); } >$(OUTPUT)
 
@@ -42,7 +42,7 @@ docs-needs: handouts-needs $(call outputs_in,docs/site docs/site/findings)
 ## handouts: build one PDF a lab in build/handouts (the same options)
 docs handouts: %: %-needs
 	$(Q)common/setup/require.sh $@
-	$(Q)OUTPUTS=$(EXAMPLES) $(GRADER) $@ $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
+	$(Q)$(GRADER) $@ $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
 
 TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \
     $(call outputs_in,docs/site docs/site/findings $(LAB_FOLDERS:%=labs/%))

@@ -1,21 +1,25 @@
 # Builds the program behind the commands, and what it links a student's file with.
 
 GRADER := $(BUILD)/bin/grade
-GRADER_LIBS := -lcriterion -lnettle -larchive -lcsv -lseccomp
+GRADER_LIBS := -lcriterion -lnettle -larchive -lcsv -lseccomp -lffi
 GRADER_VERSION := $(BUILD)/grader-version.txt
-DRIVER := $(call objects,$(wildcard grader/driver/*.c))
-SPECS := $(call objects,$(wildcard labs/*/spec.c))
+DRIVER := $(call objects,$(wildcard grader/driver/*.c) common/spec/invoke.c)
+SPECS := $(call objects,$(patsubst %/lab.h,%/spec.c,$(wildcard labs/[0-9]*-*/lab.h)))
 
 # All of the program but its main(). The tests link these too.
-GRADER_OBJECTS := $(call objects,common/harness/rounding.c $(filter-out grader/main.c grader/driver/% \
-    %/harness.c %/spec.c,$(shell find grader -name tests -prune -o -name template -prune -o -name '*.c' -print)))
+GRADER_OBJECTS := $(call objects,$(wildcard common/spec/*.c common/bench/figures.c common/bench/chart.c) \
+    $(filter-out grader/main.c grader/driver/%,$(shell find grader -name tests -prune -o -name template -prune -o -name '*.c' -print)))
 SUBMISSION_LIB := $(BUILD)/lib/libsubmission.a
 $(SUBMISSION_LIB): $(GRADER_OBJECTS)
+
+# A lab from before spec.c stops the build here, ahead of the errors that its harness would give.
+$(SPECS) $(HARNESS_OBJECTS): | $(SPECS:$(BUILD)/obj/%.o=%.c)
+$(filter-out $(wildcard labs/*/spec.c),$(SPECS:$(BUILD)/obj/%.o=%.c)):
+	$(error $(@D) has no spec.c. If an earlier release made this lab, see "Your own labs" in docs/CHANGELOG.md)
 
 # With no line information, a finding names the student's line and never the driver's.
 $(DRIVER): EXTRA_CFLAGS = $(CUDA_INCLUDE) -g0
 $(DRIVER): $(TOOLKIT_STAMP)
-$(BUILD)/obj/grader/judge/%.o: EXTRA_CFLAGS = $(CUDA_INCLUDE)
 
 # Only the judge does enough arithmetic to repay the optimiser's time in a first build.
 $(filter-out $(BUILD)/obj/grader/judge/% $(BUILD)/obj/common/%,$(GRADER_OBJECTS)): CFLAGS += -O0
@@ -36,7 +40,7 @@ $(GRADER_VERSION): $(GRADER) $(DRIVER) $(RUNTIME_LIB)
 MAY_USE_CARD := $(if $(filter sim,$(BACKEND)),,$(filter gpu,$(BACKEND))$(wildcard \
     /dev/nvidiactl /dev/dxg /usr/lib*/libcuda.so.1 /usr/lib/*/libcuda.so.1))
 GRADER_NEEDS := $(GRADER_VERSION) $(if $(MAY_USE_CARD),$(BUILD)/card/find_gpu)
-export DRIVER_LINK := $(DRIVER) -rdynamic -ldl
+export DRIVER_LINK := $(DRIVER)
 export BUILD
 
 TEST_NEEDS += $(GRADER_NEEDS) $(WARPSIM)

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "grader/judge/exercise.h"
 #include "grader/report/results.h"
+#include "spec/exercise.h"
 #include "support/text.h"
 #include "warpsim/page/page.h"
 

@@ -1,35 +1,25 @@
 /**
  * @file 01-simple-sum/harness.c
  * @brief Asks the device for one sum, and checks it on the host.
+ *
+ * spec.c lists the arguments and works out the answer. common/harness/row.c copies them to the
+ * device, calls your function, copies the outputs back and compares them.
  */
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "harness/arrays.h"
-#include "harness/backend.h"
 #include "harness/harness.h"
-#include "lab.h"
+#include "harness/backend.h"
 
-static outcome try_simple_sum(settings chosen)
+static void show_sum(table_row *row, lab_call *call)
 {
-    // The sum is never 0, so that it cannot be confused with what the skeleton returns.
-    uint64_t random = chosen.seed;
-    const int a = random_int(&random, 1, 999);
-    const int b = random_int(&random, 1, 999);
-
-    int got;
-    meter timed = {0};
-    do {
-        meter_start(&timed);
-        got = simple_sum(a, b);
-    } while (meter_stop(&timed));
-
-    if (got != a + b)
-        return outcome_of(&timed, judge(false, got == 0), "%d + %d is %d, not %d", a, b, a + b,
-                          got);
-    if (backend_is_simulator() && meter_read(&timed).counts.launches == 0)
-        return outcome_of(&timed, VERDICT_WRONG, "%d + %d = %d, but no kernel ran", a, b, got);
-    return outcome_of(&timed, VERDICT_RIGHT, "%d + %d = %d", a, b, got);
+    const double a = scalar_named(call, "a"), b = scalar_named(call, "b");
+    const int got = *(const int *)call->result.after;
+    if (got != a + b) {
+        row_say(row, "%g + %g is %g, not %d", a, b, a + b, got);
+    } else if (backend_is_simulator() && row->cost.counts.launches == 0) {
+        row->status = ROW_WRONG;
+        row_say(row, "%g + %g = %d, but no kernel ran", a, b, got);
+    } else {
+        row_say(row, "%g + %g = %d", a, b, got);
+    }
 }
 
 static void print_counts(const warpsim_counts *counts)
@@ -39,12 +29,11 @@ static void print_counts(const warpsim_counts *counts)
 
 int main(int argc, char **argv)
 {
-    static const lab_description lab = {
-        .number = 1,
-        .title = "a first kernel",
+    static const harness lab = {
+        .values = POSITIVE, // So the sum is never the 0 that the skeleton returns.
         .print_counts = print_counts,
+        .reword = show_sum,
         .gpu_note = "Nearly all of that time is the round trip: allocate, launch, copy, free.",
-        .exercises = {{"simple_sum", try_simple_sum}},
     };
     return harness_main(&lab, argc, argv);
 }

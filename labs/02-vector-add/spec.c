@@ -1,26 +1,36 @@
 // Lab 2: c = a + b. One addition rounds the same way everywhere, so the answer is exact.
-#include "grader/judge/exercise.h"
+#include "spec/spec.h"
+#include "lab.h"
 
-static void prepare_add(trial *call)
+LAB(2, "vector addition")
+
+static void add_arguments(lab_call *call)
 {
-    const size_t n = call->n;
-    const float *a = fill_summable(call, trial_array(call, "a", INPUT, FLOATS, n), 1, 1);
-    const float *b = fill_summable(call, trial_array(call, "b", INPUT, FLOATS, n), 1, 1);
-    float *c = trial_array(call, "c", OUTPUT, FLOATS, n)->expected;
-    trial_integer(call, "n", n);
-    for (size_t i = 0; i < n; i++) c[i] = a[i] + b[i];
+    add_input(call, "a", FLOATS, call->n, summable(1, 1));
+    add_input(call, "b", FLOATS, call->n, summable(1, 1));
+    add_output(call, "c", FLOATS, call->n);
+    add_size(call, "n", call->n);
 }
 
-static void prepare_add_on_host(trial *call)
+static void host_arguments(lab_call *call)
 {
     call->on_host = true;
-    prepare_add(call);
+    add_arguments(call);
 }
 
-EXERCISE(2, vector_add, .prepare = prepare_add, .budgets = {STREAMING_BUDGETS})
+static void add_answer(lab_call *call)
+{
+    const float *a = input_named(call, "a"), *b = input_named(call, "b");
+    float *c = expected_named(call, "c");
+    IN_PARALLEL
+    for (size_t i = 0; i < call->n; i++) c[i] = a[i] + b[i];
+}
 
-EXERCISE(2, vector_add_host, .prepare = prepare_add_on_host, .full_size = 1 << 24,
+EXERCISE(vector_add, add_arguments, add_answer, .budgets = {STREAMING_BUDGETS})
+
+// Its copies take far longer than its kernel, so a card tries it on less.
+EXERCISE(vector_add_host, host_arguments, add_answer, .full_size = 1 << 24,
          .budgets = {STREAMING_BUDGETS})
 
-EXERCISE(2, vector_add_fast, .prepare = prepare_add,
-         .budgets = {STREAMING_BUDGETS, {&load_requests, SHOWN_ONLY}})
+EXERCISE(vector_add_fast, add_arguments, add_answer,
+         .budgets = {STREAMING_BUDGETS, {LOAD_REQUESTS, SHOWN_ONLY}})

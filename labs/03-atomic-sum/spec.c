@@ -1,24 +1,34 @@
 // Lab 3: the sum of an array of doubles.
-#include "grader/judge/exercise.h"
+#include "spec/spec.h"
+#include "lab.h"
 
-static void prepare_sum(trial *call)
+LAB(3, "races and atomics")
+
+static void sum_arguments(lab_call *call)
 {
-    const size_t n = call->n;
-    const double *x = fill_summable(call, trial_array(call, "x", INPUT, DOUBLES, n), n, 1);
-    trial_integer(call, "n", n);
-    sum_tally sum = {0};
-    for (size_t i = 0; i < n; i++) tally_add(&sum, x[i]);
-    expect_sum(trial_array(call, "out", OUTPUT, DOUBLES, 1), &sum, IN_DOUBLE);
+    add_input(call, "x", DOUBLES, call->n, summable(call->n, 1));
+    add_size(call, "n", call->n);
+    add_output(call, "out", DOUBLES, 1);
 }
 
-EXERCISE(3, sum_wrong, .prepare = prepare_sum, .must_race = true, .counted_size = 1 << 14,
+static void sum_answer(lab_call *call)
+{
+    const double *x = input_named(call, "x");
+    sum_tally sum = {0};
+    for (size_t i = 0; i < call->n; i++) tally_add(&sum, x[i]);
+    expect_sum(argument_named(call, "out"), &sum, IN_DOUBLE);
+}
+
+// A few blocks are enough to show the race.
+EXERCISE(sum_wrong, sum_arguments, sum_answer, .must_race = true, .counted_size = 1 << 14,
          .largest_size = 1 << 14, .budgets = {COUNTS_ON_SHOW})
 
-EXERCISE(3, sum_atomic, .prepare = prepare_sum, .full_size = 1 << 24,
-         .budgets = {COUNTS_ON_SHOW, {&atomics_per_element, SHOWN_ONLY}})
+// Its atomics take turns, so a card tries it on less.
+EXERCISE(sum_atomic, sum_arguments, sum_answer, .full_size = 1 << 24,
+         .budgets = {COUNTS_ON_SHOW, {ATOMICS_PER_ELEMENT, SHOWN_ONLY}})
 
-EXERCISE(3, sum_tree, .prepare = prepare_sum,
+EXERCISE(sum_tree, sum_arguments, sum_answer,
          .budgets = {STREAMING_BUDGETS, FEW_ATOMICS, TREE_BUDGETS})
 
-EXERCISE(3, sum_fast, .prepare = prepare_sum,
-         .budgets = {STREAMING_BUDGETS, FEW_ATOMICS, {&instructions, SHOWN_ONLY}})
+EXERCISE(sum_fast, sum_arguments, sum_answer,
+         .budgets = {STREAMING_BUDGETS, FEW_ATOMICS, {INSTRUCTIONS, SHOWN_ONLY}})

@@ -2,34 +2,46 @@
 #include <limits.h>
 #include <math.h>
 
-#include "grader/judge/exercise.h"
+#include "lab.h"
+#include "spec/spec.h"
 
-static void prepare_exact(trial *call)
+LAB(4, "the dot product")
+
+static void exact_arguments(lab_call *call)
 {
-    const size_t n = call->n;
-    int *a = trial_array(call, "a", INPUT, INTS, n)->before;
-    int *b = trial_array(call, "b", INPUT, INTS, n)->before;
-    trial_integer(call, "n", n);
     // As large as lets every partial sum fit 64 bits: too large for an int, or for a double.
-    const int limit = (int)(INT_MAX / sqrt((double)n + 1));
-    fill_ints(call, a, n, limit);
-    fill_ints(call, b, n, limit);
-    long long *total = trial_returns(call, LONGS)->expected;
-    for (size_t i = 0; i < n; i++) *total += (long long)a[i] * b[i];
+    const input_rule factors = integers((int)(INT_MAX / sqrt((double)call->n + 1)));
+    add_input(call, "a", INTS, call->n, factors);
+    add_input(call, "b", INTS, call->n, factors);
+    add_size(call, "n", call->n);
+    add_result(call, LONGS);
 }
 
-static void prepare_float(trial *call)
+static void exact_answer(lab_call *call)
 {
-    const size_t n = call->n;
-    const float *a = fill_summable(call, trial_array(call, "a", INPUT, FLOATS, n), n, 2);
-    const float *b = fill_summable(call, trial_array(call, "b", INPUT, FLOATS, n), n, 2);
-    trial_integer(call, "n", n);
-    sum_tally sum = {0};
-    for (size_t i = 0; i < n; i++) tally_add(&sum, (double)a[i] * b[i]);
-    expect_sum(trial_array(call, "out", OUTPUT, FLOATS, 1), &sum, IN_FLOAT);
+    const int *a = input_named(call, "a"), *b = input_named(call, "b");
+    long long total = 0;
+    for (size_t i = 0; i < call->n; i++) total += (long long)a[i] * b[i];
+    *(long long *)call->result.expected = total;
 }
 
-EXERCISE(4, dot, .prepare = prepare_exact, .budgets = {STREAMING_BUDGETS, FEW_ATOMICS})
+static void float_arguments(lab_call *call)
+{
+    add_input(call, "a", FLOATS, call->n, summable(call->n, 2));
+    add_input(call, "b", FLOATS, call->n, summable(call->n, 2));
+    add_size(call, "n", call->n);
+    add_output(call, "out", FLOATS, 1);
+}
 
-EXERCISE(4, dot_fast, .prepare = prepare_float,
-         .budgets = {STREAMING_BUDGETS, FEW_ATOMICS, {&instructions, SHOWN_ONLY}})
+static void float_answer(lab_call *call)
+{
+    const float *a = input_named(call, "a"), *b = input_named(call, "b");
+    sum_tally sum = {0};
+    for (size_t i = 0; i < call->n; i++) tally_add(&sum, (double)a[i] * b[i]);
+    expect_sum(argument_named(call, "out"), &sum, IN_FLOAT);
+}
+
+EXERCISE(dot, exact_arguments, exact_answer, .budgets = {STREAMING_BUDGETS, FEW_ATOMICS})
+
+EXERCISE(dot_fast, float_arguments, float_answer,
+         .budgets = {STREAMING_BUDGETS, FEW_ATOMICS, {INSTRUCTIONS, SHOWN_ONLY}})

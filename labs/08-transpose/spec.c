@@ -1,28 +1,40 @@
 // Lab 8: the transpose.
-#include "grader/judge/exercise.h"
-#include "grader/judge/matrix.h"
+#include "spec/spec.h"
+#include "lab.h"
 
-static void prepare_transpose(trial *call)
+LAB(8, "the transpose")
+
+static void transpose_arguments(lab_call *call)
 {
-    const shape size = trial_shape(call);
-    const float *in = fill_summable(call, trial_array(call, "in", INPUT, FLOATS, call->n), 1, 1);
-    float *out = trial_array(call, "out", OUTPUT, FLOATS, call->n)->expected;
-    trial_integer(call, "rows", size.rows);
-    trial_integer(call, "columns", size.columns);
-    for (size_t r = 0; r < size.rows; r++)
-        for (size_t c = 0; c < size.columns; c++) out[c * size.rows + r] = in[r * size.columns + c];
+    const shape size = call_shape(call);
+    add_input(call, "in", FLOATS, call->n, summable(1, 1));
+    add_output(call, "out", FLOATS, call->n);
+    add_size(call, "rows", size.rows);
+    add_size(call, "columns", size.columns);
 }
 
-#define TRANSPOSE .prepare = prepare_transpose, .largest_size = 1 << 18, .full_size = 1 << 24
+static void transpose_answer(lab_call *call)
+{
+    const size_t rows = scalar_named(call, "rows"), columns = scalar_named(call, "columns");
+    const float *in = input_named(call, "in");
+    float *out = expected_named(call, "out");
+    IN_PARALLEL
+    for (size_t r = 0; r < rows; r++)
+        for (size_t c = 0; c < columns; c++) out[c * rows + r] = in[r * columns + c];
+}
 
-// With no tile, the best shape of block moves 1.5 times the bytes. A tile of 16 keeps 2 conflicts
-// even when it is padded, and has 7 when it is not.
+// Sides of about 500 already take many tiles each way.
+#define TRANSPOSE \
+    transpose_arguments, transpose_answer, .largest_size = 1 << 18, .full_size = 1 << 24
+
+// With no tile, the best shape of block moves 1.5 times the bytes.
 // clang-format off
-#define COALESCED {&traffic, 1.3}, SPREAD_BUDGETS
+#define COALESCED {TRAFFIC, 1.3}, SPREAD_BUDGETS
 // clang-format on
 
-EXERCISE(8, transpose_naive, TRANSPOSE, .budgets = {{&traffic, SHOWN_ONLY}})
+EXERCISE(transpose_naive, TRANSPOSE, .budgets = {{TRAFFIC, SHOWN_ONLY}})
 
-EXERCISE(8, transpose_tiled, TRANSPOSE, .budgets = {COALESCED, {&conflict_rate, SHOWN_ONLY}})
+EXERCISE(transpose_tiled, TRANSPOSE, .budgets = {COALESCED, {CONFLICT_RATE, SHOWN_ONLY}})
 
-EXERCISE(8, transpose_fast, TRANSPOSE, .budgets = {COALESCED, {&conflict_rate, 3}})
+// A tile of 16 keeps 2 conflicts even when it is padded, and has 7 when it is not.
+EXERCISE(transpose_fast, TRANSPOSE, .budgets = {COALESCED, {CONFLICT_RATE, 3}})

@@ -1,34 +1,51 @@
 // Lab 9: a histogram of bytes.
-#include <string.h>
+#include "spec/spec.h"
+#include "lab.h"
 
-#include "grader/judge/exercise.h"
+LAB(9, "the histogram")
 
-enum { BINS = 256, COUNTED = 1 << 20, LARGE = 10000 };
+enum {
+    COUNTED = 1 << 20,  // As many bytes as the ints that other labs count.
+    LONG_INPUT = 10000, // Past the small cases.
+};
 
-static void prepare_histogram(trial *call)
+// The first half is one value. Such a run overflows a private counter that is too narrow.
+static double with_long_run(const lab_call *call, const argument *x, size_t i)
 {
-    const size_t n = call->n;
-    unsigned char *x = trial_array(call, "x", INPUT, BYTES, n)->before;
-    trial_integer(call, "n", n);
-    int *bins = trial_array(call, "bins", OUTPUT, INTS, BINS)->expected;
-    fill_bytes(call, x, n);
-    // A long run of one value overflows a private counter that is too narrow.
-    if (n > LARGE && n != COUNTED) memset(x, x[0], n / 2);
-    for (size_t i = 0; i < n; i++) bins[x[i]]++;
+    return byte_element(call, x, i < x->count / 2 ? 0 : i);
 }
 
-#define HISTOGRAM .prepare = prepare_histogram, .counted_size = COUNTED
+static void histogram_arguments(lab_call *call)
+{
+    argument *x = add_input(call, "x", BYTES, call->n, any_bytes());
+    if (call->purpose == FOR_GRADER && call->n > LONG_INPUT && call->n != COUNTED)
+        x->rule.element = with_long_run;
+    add_size(call, "n", call->n);
+    add_output(call, "bins", UNSIGNEDS, HISTOGRAM_BINS);
+}
+
+static void histogram_answer(lab_call *call)
+{
+    const unsigned char *x = input_named(call, "x");
+    unsigned *bins = expected_named(call, "bins");
+    for (size_t i = 0; i < call->n; i++) bins[x[i]]++;
+}
+
+#define HISTOGRAM histogram_arguments, histogram_answer
 
 // A block must count 512 elements for its 256 atomics. One that stores its bins for a second pass
 // moves more bytes instead.
 // clang-format off
-#define PRIVATE_BINS {&atomics_per_element, 0.5}, {&traffic, 3.5}, SPREAD_BUDGETS
+#define PRIVATE_BINS {ATOMICS_PER_ELEMENT, 0.5}, {TRAFFIC, 3.5}, SPREAD_BUDGETS
 // clang-format on
 
-EXERCISE(9, histogram_atomic, .prepare = prepare_histogram, .largest_size = 1 << 18,
-         .budgets = {{&atomics_per_element, SHOWN_ONLY}})
+// An atomic per element is slow to simulate, so it is tried on less.
+EXERCISE(histogram_atomic, HISTOGRAM, .largest_size = 1 << 18,
+         .budgets = {{ATOMICS_PER_ELEMENT, SHOWN_ONLY}})
 
-EXERCISE(9, histogram_shared, HISTOGRAM, .budgets = {PRIVATE_BINS, {&load_requests, SHOWN_ONLY}})
+EXERCISE(histogram_shared, HISTOGRAM, .counted_size = COUNTED,
+         .budgets = {PRIVATE_BINS, {LOAD_REQUESTS, SHOWN_ONLY}})
 
-// Loads of single bytes make 32 requests for each KB.
-EXERCISE(9, histogram_fast, HISTOGRAM, .budgets = {PRIVATE_BINS, {&load_requests, 20}})
+// Loads of single bytes make 32 requests for each KB, and loads of two bytes make 16.
+EXERCISE(histogram_fast, HISTOGRAM, .counted_size = COUNTED,
+         .budgets = {PRIVATE_BINS, {LOAD_REQUESTS, 20}})

@@ -1,28 +1,37 @@
 // Lab 10: an inclusive scan of ints.
 #include <limits.h>
 
-#include "grader/judge/exercise.h"
+#include "lab.h"
+#include "spec/spec.h"
 
-static void prepare_scan(trial *call)
+LAB(10, "the scan")
+
+static void scan_arguments(lab_call *call)
 {
-    const size_t n = call->n;
-    int *x = trial_array(call, "x", INPUT, INTS, n)->before;
-    int *y = trial_array(call, "y", OUTPUT, INTS, n)->expected;
-    trial_integer(call, "n", n);
-    fill_ints(call, x, n, (int)(INT_MAX / (n + 1)) - 1);
-    for (size_t i = 0; i < n; i++) y[i] = x[i] + (i ? y[i - 1] : 0);
+    // So small that the sum of any stretch fits an int.
+    add_input(call, "x", INTS, call->n, integers((int)(INT_MAX / (call->n + 1)) - 1));
+    add_output(call, "y", INTS, call->n);
+    add_size(call, "n", call->n);
 }
 
+static void scan_answer(lab_call *call)
+{
+    const int *x = input_named(call, "x");
+    int *y = expected_named(call, "y");
+    for (size_t i = 0; i < call->n; i++) y[i] = x[i] + (i ? y[i - 1] : 0);
+}
+
+// Doubling and trees both stay under 45 idle lanes, and one thread that scans the tile does not.
+// clang-format off
+#define SCAN_BUDGETS SPREAD_BUDGETS, {IDLE_LANES, 45}, {INSTRUCTIONS, SHOWN_ONLY}
+// clang-format on
+
 // It takes a launch and a trip through memory for each doubling, so it is tried on less.
-EXERCISE(10, scan_steps, .prepare = prepare_scan, .counted_size = 1 << 14, .largest_size = 1 << 16,
+EXERCISE(scan_steps, scan_arguments, scan_answer, .counted_size = 1 << 14, .largest_size = 1 << 16,
          .full_size = 1 << 24, .budgets = {COUNTS_ON_SHOW})
 
 // Two passes move the bytes twice, or four times if a thread takes two neighbours.
-EXERCISE(10, scan_blocks, .prepare = prepare_scan,
-         .budgets = {
-             {&traffic, 4.3}, SPREAD_BUDGETS, {&idle_lanes, 45}, {&instructions, SHOWN_ONLY}})
+EXERCISE(scan_blocks, scan_arguments, scan_answer, .budgets = {{TRAFFIC, 4.3}, SCAN_BUDGETS})
 
 // Adding up first and then scanning moves 1.5 times the bytes.
-EXERCISE(10, scan_fast, .prepare = prepare_scan,
-         .budgets = {
-             {&traffic, 1.45}, SPREAD_BUDGETS, {&idle_lanes, 45}, {&instructions, SHOWN_ONLY}})
+EXERCISE(scan_fast, scan_arguments, scan_answer, .budgets = {{TRAFFIC, 1.45}, SCAN_BUDGETS})

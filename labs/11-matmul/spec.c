@@ -1,48 +1,77 @@
-// Lab 11: matrix multiplication. A case's size is that of the product.
-#include "grader/judge/exercise.h"
-#include "grader/judge/matrix.h"
+// Lab 11: matrix multiplication. A call's size is that of the product.
+#include <limits.h>
 
-enum { FULL_SIZE = 1 << 22, LARGE = 5000 };
+#include "lab.h"
+#include "spec/spec.h"
 
-// Shallow where the product is large, to keep the simulator quick.
-static size_t depth_for(size_t size, pattern values, shape product)
+LAB(11, "matrix multiplication")
+
+enum {
+    FULL_SIZE = 1 << 22,
+    FULL_DEPTH = 259,    // Many tiles and a ragged end, yet the CPU's answer takes about a second.
+    COUNTED_DEPTH = 64,  // Whole tiles, so that no ragged end shows in the counts.
+    ALIGNED_DEPTH = 100, // It suits wide loads, as the sides of that case do, and fills no tile.
+    LARGEST_DEPTH = 9,   // One past the smallest tile. The simulator has no time for more.
+    DEEP_SIZE = 33,      // One small case is deeper than shared memory holds at once.
+    DEEPEST = 1031,
+    TINY_SIZE = 8, // Under this, the size is the depth too, so that a message is easy to follow.
+    HARNESS_DEPTH = 256,
+    HUGE_DEPTH = 35, // For the benchmark's check past 2^31 elements.
+};
+
+static size_t graded_depth(size_t size, pattern values, shape product)
 {
+    // None, one, and each side of the usual tiles.
     static const size_t depths[] = {1, 8, 33, 4, 16, 70, 7, 32, 0, 12, 17};
-    if (size >= FULL_SIZE) return 259;
-    if (size > LARGE) return product.rows == product.columns ? 64 : product.rows % 4 ? 9 : 100;
-    if (size == 33 && values == RANDOM) return 1031; // More than shared memory holds at once.
-    return size < 8 ? size : depths[(size + values) % COUNT_OF(depths)];
+    if (size >= FULL_SIZE) return FULL_DEPTH;
+    if (size > SMALL_SIZE && product.rows == product.columns) return COUNTED_DEPTH;
+    if (size > SMALL_SIZE) return product.rows % 4 ? LARGEST_DEPTH : ALIGNED_DEPTH;
+    if (size == DEEP_SIZE && values == RANDOM) return DEEPEST;
+    return size < TINY_SIZE ? size : depths[(size + values) % COUNT_OF(depths)];
 }
 
-static void prepare_product(trial *call)
+static void product_arguments(lab_call *call)
 {
     const size_t size = call->n;
-    const shape product = trial_shape(call);
-    const size_t m = product.rows, n = product.columns, k = depth_for(size, call->values, product);
-    const float *a = fill_summable(call, trial_array(call, "a", INPUT, FLOATS, m * k), k, 2);
-    const float *b = fill_summable(call, trial_array(call, "b", INPUT, FLOATS, k * n), k, 2);
-    float *c = trial_array(call, "c", OUTPUT, FLOATS, m * n)->expected;
-    trial_integer(call, "m", m);
-    trial_integer(call, "n", n);
-    trial_integer(call, "k", k);
+    const shape product = call_shape(call);
+    const size_t m = product.rows, n = product.columns;
+    size_t k = graded_depth(size, call->values, product);
+    if (call->purpose == FOR_HARNESS) k = MIN(m, HARNESS_DEPTH);
+    if (call->purpose == FOR_BENCHMARK) k = size > INT_MAX ? HUGE_DEPTH : m;
+    add_input(call, "a", FLOATS, m * k, summable(k, 2));
+    add_input(call, "b", FLOATS, k * n, summable(k, 2));
+    add_output(call, "c", FLOATS, m * n);
+    add_size(call, "m", m);
+    add_size(call, "n", n);
+    add_size(call, "k", k);
     call->multiply_adds = m * n * k;
+}
+
+static void product_answer(lab_call *call)
+{
+    const size_t m = scalar_named(call, "m"), n = scalar_named(call, "n"),
+                 k = scalar_named(call, "k");
+    const float *a = input_named(call, "a"), *b = input_named(call, "b");
+    float *c = expected_named(call, "c");
+    IN_PARALLEL
     for (size_t i = 0; i < m; i++)
         for (size_t p = 0; p < k; p++)
             for (size_t j = 0; j < n; j++) c[i * n + j] += a[i * k + p] * b[p * n + j];
 }
 
-#define PRODUCT .prepare = prepare_product, .largest_size = 1 << 18, .full_size = FULL_SIZE
+#define PRODUCT product_arguments, product_answer, .largest_size = 1 << 18, .full_size = FULL_SIZE
 
-// A shared tile of side T fetches 8 / T bytes for each multiply-add, and no tile 4 or more.
+// A shared tile of side T fetches 8 / T bytes for each multiply-add, and no tile 4 or more. Tiles
+// of 128 by 256 are still under the busiest block's share.
 // clang-format off
-#define REUSE {&fetches_per_product, 1.05}, {&busiest_block, 0.6}, {&tiny_blocks, 2}
+#define REUSE {FETCHES_PER_PRODUCT, 1.05}, {BUSIEST_BLOCK, 0.6}, {TINY_BLOCKS, 2}
 // clang-format on
 
-EXERCISE(11, matmul_naive, PRODUCT, .counted_size = 1 << 14,
-         .budgets = {{&fetches_per_product, SHOWN_ONLY}, {&loads_per_product, SHOWN_ONLY}})
+EXERCISE(matmul_naive, PRODUCT, .counted_size = 1 << 14,
+         .budgets = {{FETCHES_PER_PRODUCT, SHOWN_ONLY}, {LOADS_PER_PRODUCT, SHOWN_ONLY}})
 
-EXERCISE(11, matmul_tiled, PRODUCT, .budgets = {REUSE, {&loads_per_product, SHOWN_ONLY}})
+EXERCISE(matmul_tiled, PRODUCT, .budgets = {REUSE, {LOADS_PER_PRODUCT, SHOWN_ONLY}})
 
-// One output a thread takes 2 loads, or 1.25 with float4; 2 x 2 outputs take 1, and 8 x 1
+// One output per thread takes 2 loads, or 1.25 with float4; 2 x 2 outputs take 1, and 8 x 1
 // take 1.13.
-EXERCISE(11, matmul_fast, PRODUCT, .budgets = {REUSE, {&loads_per_product, 1.22}})
+EXERCISE(matmul_fast, PRODUCT, .budgets = {REUSE, {LOADS_PER_PRODUCT, 1.22}})

@@ -1,36 +1,27 @@
 // Times lab 1's round trip beside a launch alone.
 
-#include "bench/device_data.cuh"
-#include "lab.h"
-
-static int a, b, sum;
+#include "bench/bench.h"
 
 static __global__ void nothing(void)
 {
 }
 
-static void fill(uint64_t seed)
+static int launch_alone(int, int)
 {
-    a = (int)(random_at(seed, 0) % 1000);
-    b = (int)(random_at(seed, 1) % 1000);
-    sum = -1;
-}
-
-static bool is_right(uint64_t)
-{
-    return sum == a + b;
+    nothing<<<1, 1>>>();
+    return 0;
 }
 
 int main(int argc, char **argv)
 {
-    static const bench_lab lab = {
-        .number = 1,
-        .title = "a first kernel",
-        .allocate = [](bench_case) {},
-        .release = [] {},
-        .contestants = {{"simple_sum", ROLE_NAIVE, fill, [] { sum = simple_sum(a, b); }, is_right},
-                        {"an empty kernel", ROLE_ASIDE, fill, [] { nothing<<<1, 1>>>(); }}},
+    static const benchmark contest = {
+        .lab = 1,
+        .contestants =
+            {
+                {"simple_sum", ROLE_NAIVE},
+                {"an empty kernel", ROLE_FLOOR, {(void *)launch_alone, "simple_sum"}},
+            },
         .cases = {{1}},
     };
-    return bench_main(&lab, argc, argv);
+    return bench_main(&contest, argc, argv);
 }

@@ -9,8 +9,8 @@
 /** Runs what harness.mk links from `labs` or `solutions`. @p lab may be a pattern. */
 static shell_result run_harness(const char *tree, const char *lab, const char *options)
 {
-    return shell("build/bin/warpsim --run build/harness-trials/%s/$(basename labs/%s) %s", tree,
-                 lab, options);
+    return shell("build/bin/warpsim --run build/harnesses/%s/$(basename labs/%s) %s", tree, lab,
+                 options);
 }
 
 static void for_each_lab(void (*check)(const char *lab))
@@ -96,7 +96,7 @@ Test(harness, a_stop_in_the_last_exercise_leaves_no_leak_to_report)
                     "long long dot(const int *, const int *, size_t) { return 1; }\n"
                     "void dot_fast(const float *, const float *, size_t, float *) { exit(0); }\n");
     const char *output = shell("make lab4 BACKEND=sim FROM='%s'", file).output;
-    assert_contains(output, "dot       WRONG    1, not ");
+    assert_contains(output, "dot       WRONG    the result is 1, not ");
     assert_contains(output, "dot_fast  STOPPED  exited with status 0");
     assert_lacks(output, "[leak]");
 }

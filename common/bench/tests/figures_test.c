@@ -3,18 +3,15 @@
 
 static char *written_by(void (*write_to)(FILE *, const figures *), double peak)
 {
-    const figures measured = {
-        .lab = 9,
-        .title = "a title",
-        .machine = "a card, CUDA 1.0",
-        .bytes_moved = 4,
-        .peak_per_second = peak,
-        .timings = {{"slow", ROLE_NAIVE, {1 << 20, NULL}, 40e-6, 0.25},
-                    {"quick", ROLE_FAST, {1 << 20, NULL}, 5e-6, 2},
-                    {"peer", ROLE_LIBRARY, {1 << 20, NULL}, 10e-6, 1},
-                    {"quick", ROLE_FAST, {1000000, "sorted"}, 4e-6, 8}},
-        .count = 4,
-    };
+    timing rows[] = {{"slow", ROLE_NAIVE, "random", 1 << 20, 40e-6, 104.8576, 0.25},
+                     {"quick", ROLE_FAST, "random", 1 << 20, 5e-6, 838.8608, 2},
+                     {"peer", ROLE_LIBRARY, "random", 1 << 20, 10e-6, 419.4304, 1},
+                     {"quick", ROLE_FAST, "sorted", 1000000, 4e-6, 1000, 8}};
+    const figures measured = {.lab = 9,
+                              .title = "a title",
+                              .machine = "a card, CUDA 1.0",
+                              .peak = peak / 1e9,
+                              .timings = {rows, COUNT_OF(rows), COUNT_OF(rows)}};
     static char text[8192];
     FILE *out = fmemopen(text, sizeof text, "w");
     write_to(out, &measured);
@@ -30,7 +27,20 @@ Test(figures, csv_has_a_row_for_each_timing)
     assert_contains(csv, "\nquick,fast,sorted,1000000,4.00,1000,8,1000,");
 }
 
-Test(figures, table_ends_with_the_fast_rungs_geometric_mean)
+Test(figures, csv_reads_back_and_a_damaged_line_is_named)
+{
+    figures read = {0};
+    cr_assert_eq(read_csv(written_by(write_csv, 1e12), &read), 0);
+    cr_assert_eq(read.timings.count, 4);
+    cr_assert_str_eq(read.machine, "a card, CUDA 1.0");
+    const timing last = LIST_LAST(&read.timings);
+    cr_assert(last.role == ROLE_FAST && last.n == 1000000 && last.rate == 1000 && last.ratio == 8);
+    cr_assert_str_eq(last.input, "sorted");
+    cr_assert_eq(read_csv((char[]){"heading\r\n\r\nslow;naive;random\r\n"}, &read), 3);
+    LIST_FREE(&read.timings);
+}
+
+Test(figures, table_ends_with_the_fast_solutions_geometric_mean)
 {
     assert_contains(written_by(write_table, 1e12), "ratios: 4.000\n");
 }

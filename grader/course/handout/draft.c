@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
@@ -65,7 +66,7 @@ void draft_figure(const draft *current, const char *path, const char *caption)
 void draft_output(const draft *current, const char *program)
 {
     char *known_as = text_format("%s.txt", program);
-    char *path = text_format("%s/%s", required_setting("OUTPUTS"), known_as);
+    char *path = text_format(BUILD_FOLDER "/examples/%s", known_as);
     if (access(path, R_OK) != 0)
         lines_reject(&current->source, "%s is not run: only examples/*.cu and faulty/*.cu are",
                      program);

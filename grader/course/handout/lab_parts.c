@@ -31,7 +31,7 @@ void write_byline(const draft *current)
     draft_markup(current, "</div>", "\\end{byline}");
 }
 
-// As lab_functions() reads a contract: a declaration starts in the first column.
+// A declaration starts in the first column; comments and continuation lines do not.
 static void write_declaration(FILE *out, const char *contract, const char *function)
 {
     char *call = text_format("%s(", function);
@@ -59,7 +59,7 @@ void write_contract(const draft *current)
 
 void write_ladder(const draft *current)
 {
-    char *chart = text_format("docs/figures/lab%d.svg", current->page->lab->number);
+    char *chart = text_format("labs/%s/" LADDER_CHART, current->page->lab->name);
     if (access(chart, R_OK) == 0)
         draft_figure(current, chart, "The reference solutions, measured on a card.");
     else

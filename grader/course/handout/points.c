@@ -1,7 +1,8 @@
 #include "grader/course/handout/points.h"
 
-#include "grader/judge/exercise.h"
+#include "grader/judge/measures.h"
 #include "grader/judge/rubric.h"
+#include "spec/exercise.h"
 #include "support/table.h"
 #include "support/text.h"
 
@@ -80,7 +81,7 @@ static void write_budget(const draft *current, const exercise_list *judged, cons
 {
     int named = 0;
     fputs("| ", current->out);
-    draft_text(current, shown->measure->name);
+    draft_text(current, measures[shown->measure].name);
     fprintf(current->out, " | %g |", shown->limit);
     LIST_EACH (each, judged)
         if (has_budget(each, shown))
@@ -95,10 +96,12 @@ static void write_budgets(const draft *current, const exercise_list *judged)
           current->out);
     table written = {0};
     LIST_EACH (each, judged)
-        for (const budget *next = each->budgets; next < each->budgets + MAX_BUDGETS; next++)
+        for (const budget *next = each->budgets; next < each->budgets + MAX_BUDGETS; next++) {
+            const double key[] = {next->measure, next->limit};
             if (next->measure && next->limit != SHOWN_ONLY &&
-                (*table_at(&written, next, sizeof *next))++ == 0)
+                (*table_at(&written, key, sizeof key))++ == 0)
                 write_budget(current, judged, next);
+        }
     table_free(&written);
 }
 

@@ -66,8 +66,8 @@ static void add_lab(words *contents, const lab *which)
             if (text_starts_with(*path, folder)) add_once(&files, *path);
         words_free(&named);
     }
-    // `make bench` draws this, and the handout's \ladder shows it.
-    char *chart = text_format("docs/figures/lab%d.svg", which->number);
+    // `make tables` draws this, and the handout's \ladder shows it.
+    char *chart = text_format("%s" LADDER_CHART, folder);
     if (access(chart, F_OK) == 0) add_once(&files, chart);
     LIST_EACH (path, &files) add_once(contents, *path);
     words_free(&files);

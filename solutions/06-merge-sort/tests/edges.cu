@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../lab6.cu" // NOLINT(bugprone-suspicious-include)
-#include "harness/random.h"
+#include "spec/random.h"
 
 enum { ANY, MOSTLY_LARGEST, EXTREMES, RISING, FALLING, KINDS };
 

@@ -8,7 +8,7 @@
 // As `make docs` does once the examples have run, but into the scratch folder.
 static shell_result build_site(const char *settings)
 {
-    return shell("OUTPUTS=build/examples EDITION=student COURSE=docs/course.txt %s "
+    return shell("EDITION=student COURSE=docs/course.txt %s "
                  "build/bin/grade docs \"$SCRATCH\"",
                  settings);
 }
@@ -56,7 +56,7 @@ Test(site, the_student_edition_is_complete_offline_and_free_of_solutions)
     assert_contains(folder_get(scratch_folder(), "html/shared-race.html"), "[shared-race]");
 }
 
-#define BUILD_IN_COPY IN_COPY "LAB=1 OUTPUTS=build/examples build/bin/grade docs build/docs"
+#define BUILD_IN_COPY IN_COPY "LAB=1 build/bin/grade docs build/docs"
 
 Test(site, no_stray_or_stale_file_is_published)
 {

@@ -29,7 +29,7 @@ Test(kit, the_public_answer_fails_a_private_variant)
     const shell_result run = shell(
         IN_COPY
         "make new-lab NAME=difference LIKE=1 && number=$(ls labs | tail -n 1 | cut -d - -f 1) && "
-        "sed -i 's/a + b/a - b/; s/] + t/] - t/' labs/*-difference/spec.c "
+        "sed -i 's/a + b/a - b/; s/) + scalar/) - scalar/' labs/*-difference/spec.c "
         "solutions/*-difference/lab*.cu && "
         "make grade LAB=$number FROM=solutions MIN_SCORE=100 && "
         "make grade LAB=$number FROM=solutions/01-simple-sum/lab1.cu");

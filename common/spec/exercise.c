@@ -1,0 +1,73 @@
+#include "spec/exercise.h"
+
+#include <string.h>
+
+#include "support/text.h"
+#include "warpsim/card.h"
+
+#define AS_TEXT(number) #number
+#define VALUE_AS_TEXT(macro) AS_TEXT(macro)
+
+static const char default_target[] = VALUE_AS_TEXT(DEFAULT_TARGET);
+static exercise_list registered;
+
+static size_t any_size(size_t n)
+{
+    return n;
+}
+
+void exercise_register(const exercise *described)
+{
+    exercise whole = *described;
+    if (!whole.allowed_size) whole.allowed_size = any_size;
+    if (!whole.counted_size) whole.counted_size = USUAL_COUNTED_SIZE;
+    if (!whole.largest_size) whole.largest_size = USUAL_LARGEST_SIZE;
+    if (!whole.full_size) whole.full_size = USUAL_FULL_SIZE;
+    if (!whole.cost) whole.cost = USUAL_COST;
+    if (!whole.target) whole.target = default_target;
+    LIST_PUSH(&registered, whole);
+}
+
+const exercise_list *all_exercises(void)
+{
+    return &registered;
+}
+
+const exercise *exercise_find(int lab, const char *name)
+{
+    LIST_EACH (each, &registered)
+        if (each->lab == lab && text_equal(each->name, name)) return each;
+    return NULL;
+}
+
+bool exercise_has_budgets(const exercise *which)
+{
+    for (size_t i = 0; i < MAX_BUDGETS; i++)
+        if (which->budgets[i].measure && which->budgets[i].limit != SHOWN_ONLY) return true;
+    return false;
+}
+
+const char *lab_target(int lab)
+{
+    const char *highest = "";
+    LIST_EACH (each, &registered)
+        if (each->lab == lab && strverscmp(each->target, highest) > 0) highest = each->target;
+    return *highest ? highest : default_target;
+}
+
+lab_call exercise_describe(const exercise *which, call_purpose purpose, size_t n, pattern values,
+                           uint64_t seed)
+{
+    lab_call call = {.n = n, .values = values, .purpose = purpose, .seed = seed};
+    which->arguments(&call);
+    return call;
+}
+
+lab_call exercise_prepare(const exercise *which, call_purpose purpose, size_t n, pattern values,
+                          uint64_t seed)
+{
+    lab_call call = exercise_describe(which, purpose, n, values, seed);
+    call_allocate(&call);
+    which->answer(&call);
+    return call;
+}

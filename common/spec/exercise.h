@@ -1,0 +1,73 @@
+/**
+ * @file exercise.h
+ * @brief One function of a lab, as its spec.c describes it.
+ */
+#ifndef SPEC_EXERCISE_H
+#define SPEC_EXERCISE_H
+
+#include "spec/budget.h"
+#include "spec/call.h"
+#include "support/memory.h"
+
+enum { MAX_BUDGETS = 10 };
+
+/** @brief The value of a field that an exercise leaves out. */
+enum {
+    /** Enough blocks that a tail or a last pass does not decide a ratio. */
+    USUAL_COUNTED_SIZE = 1 << 18,
+    /** More than 1024 blocks of 1024 threads cover, and about a second on the simulator. */
+    USUAL_LARGEST_SIZE = 1 << 20,
+    /** Several times any card's L2 cache, and a few GB of its memory at most. */
+    USUAL_FULL_SIZE = 1 << 26,
+    /** Far above what a slow honest answer takes, so that only an endless loop runs out. */
+    USUAL_COST = 150,
+};
+
+typedef struct {
+    int lab;
+    const char *lab_title;
+    const char *name;
+    /** Lists the arguments for `call->n`, with the add_ functions of call.h. */
+    void (*arguments)(lab_call *call);
+    /** Works out on the CPU what the outputs must hold. They start as zeros. */
+    void (*answer)(lab_call *call);
+    /** The size to use instead of @p n, if the contract does not allow every size. */
+    size_t (*allowed_size)(size_t n);
+    size_t counted_size;    /**< Where the counts are taken, whatever the seed. */
+    size_t largest_size;    /**< On the simulator. The seed adds up to an eighth to it. */
+    size_t full_size;       /**< On a card. */
+    pattern counted_values; /**< For the counts; RANDOM by default. */
+    unsigned cost;          /**< Warp instructions allowed for each element. */
+    const char *target;     /**< The compute capability, as in "80" or "90a": see card.h. */
+    bool every_pattern; /**< One element decides: try each pattern, and the largest size twice. */
+    bool must_race;     /**< The point is a race on the output, whose value is not judged. */
+    budget budgets[MAX_BUDGETS];
+} exercise;
+
+typedef LIST(exercise) exercise_list;
+
+/** @brief What EXERCISE() calls before main(). */
+void exercise_register(const exercise *described);
+
+/** @brief The exercises of every spec that is linked in. A lab's are in the order of its spec. */
+const exercise_list *all_exercises(void);
+
+/** @brief NULL if the lab has no such exercise. */
+const exercise *exercise_find(int lab, const char *name);
+
+/** @brief Whether any of its counts has a limit, and so can carry points. */
+bool exercise_has_budgets(const exercise *which);
+
+/** @brief What a lab's file is compiled for: the highest target of its exercises, or the default
+ * if there is no such lab. */
+const char *lab_target(int lab);
+
+/** @brief A call with its arguments listed, and no array made. Release it with call_free(). */
+lab_call exercise_describe(const exercise *which, call_purpose purpose, size_t n, pattern values,
+                           uint64_t seed);
+
+/** @brief The same call with its inputs and its answer. */
+lab_call exercise_prepare(const exercise *which, call_purpose purpose, size_t n, pattern values,
+                          uint64_t seed);
+
+#endif

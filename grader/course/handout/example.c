@@ -1,0 +1,71 @@
+// Prints what a handout's example shows on the simulator, and fails if that is not what it claims.
+//
+// Comments in its source: `// expect: KIND` names its first finding; with no such line it must have
+// none. `// options: --counts` gives warpsim options.
+#include <regex.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/build/lines.h"
+#include "grader/commands/commands.h"
+#include "grader/options.h"
+#include "support/text.h"
+
+// The rest of the line that starts so, or an empty text.
+static char *comment_in(const char *source, const char *start)
+{
+    line_reader reader = lines_open(source);
+    char *line = lines_next(&reader);
+    while (line && !text_starts_with(line, start)) line = lines_next(&reader);
+    char *rest = text_copy(line ? trimmed(line + strlen(start)) : "");
+    lines_close(&reader);
+    return rest;
+}
+
+// Its kind, or an empty text.
+static char *first_finding(const char *output)
+{
+    regex_t headline;
+    regcomp(&headline, ": (error|warning): .*\\[([a-z-]+)\\]$", REG_EXTENDED | REG_NEWLINE);
+    regmatch_t part[3];
+    const bool found = regexec(&headline, output, COUNT_OF(part), part, 0) == 0;
+    regfree(&headline);
+    return found ? text_format("%.*s", part[2].rm_eo - part[2].rm_so, output + part[2].rm_so)
+                 : text_copy("");
+}
+
+static char *run_on_simulator(const char *program, const char *flags, bool *succeeded)
+{
+    // Line buffering keeps the program's output and the findings in the order that a terminal
+    // shows.
+    char *line = text_format(BUILD_FOLDER "/bin/warpsim %s --lines-from %s --run stdbuf -oL %s",
+                             flags, program, program);
+    words command = {0};
+    words_split(&command, line);
+    const int capture = capture_open();
+    *succeeded = command_run(&command, ".", capture);
+    char *output = capture_read(capture, 0, capture_size(capture));
+    close(capture);
+    words_free(&command);
+    free(line);
+    return output;
+}
+
+int command_run_example(char **arguments)
+{
+    const char *source = arguments[0];
+    char *flags = comment_in(source, "// options:"), *expected = comment_in(source, "// expect:");
+    bool succeeded = false;
+    char *output = run_on_simulator(arguments[1], flags, &succeeded),
+         *found = first_finding(output);
+    if (!text_equal(found, expected) || (!*expected && !succeeded))
+        give_up("%s%s: error: expected %s, but got %s and %s", output, source,
+                *expected ? expected : "no finding", *found ? found : "no finding",
+                succeeded ? "exit status 0" : "a failed run");
+    printf("$ " BUILD_FOLDER "/bin/warpsim %s%s%s\n%s", flags, *flags ? " " : "", source, output);
+    free(flags);
+    free(expected);
+    free(output);
+    free(found);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,84 @@
+// `make check-lab`, once make has run the lab's examples and its harness.
+#include <string.h>
+
+#include "grader/build/lines.h"
+#include "grader/commands/commands.h"
+#include "grader/options.h"
+#include "grader/sandbox/scratch.h"
+#include "spec/exercise.h"
+
+static bool say(bool ok, const char *claim)
+{
+    printf("%-6s lab %d: %s\n", ok ? "ok" : "FAILED", options()->lab->number, claim);
+    return ok;
+}
+
+// The compiler sees to it that lab.h declares each exercise. The solution shows what else it
+// declares, since only those functions keep a plain C name.
+static bool spec_covers_contract(const lab *which)
+{
+    words command = {0};
+    words_split(&command, "nm --defined-only --extern-only --format=just-symbols");
+    words_add(&command, BUILD_FOLDER "/harnesses/solutions/%s.o", which->name);
+    char *listed = command_output(&command, "", 0);
+    bool ok = listed;
+    for (char *name = listed ? strtok(listed, "\n") : NULL; name; name = strtok(NULL, "\n")) {
+        char *declared = text_format("%s(", name);
+        if (strstr(which->contract, declared) && !exercise_find(which->number, name)) {
+            printf("lab.h declares %s, but spec.c has no EXERCISE for it.\n", name);
+            ok = false;
+        }
+        free(declared);
+    }
+    free(listed);
+    words_free(&command);
+    return ok;
+}
+
+static bool harness_agrees(const lab *which)
+{
+    char *name = text_format("solutions/%s/harness.txt", which->name);
+    char *printed = folder_get(BUILD_FOLDER "/examples", name);
+    const bool ok = printed && strstr(printed, "\nNext: `make grade` tries");
+    if (printed && !ok) fputs(printed, stdout);
+    free(printed);
+    free(name);
+    return ok;
+}
+
+static bool has_hints(const lab *which)
+{
+    char *path = text_format("labs/%s/hints.txt", which->name);
+    line_reader reader = lines_open(path);
+    words lines = {0};
+    for (char *line; (line = lines_next(&reader));) words_add(&lines, "%s", line);
+    bool ok = true;
+    LIST_EACH (each, all_exercises()) {
+        char *heading = text_format("[%s]", each->name);
+        if (each->lab == which->number && !words_have(&lines, heading)) {
+            printf("%s has no line %s\n", path, heading);
+            ok = false;
+        }
+        free(heading);
+    }
+    words_free(&lines);
+    lines_close(&reader);
+    free(path);
+    return ok;
+}
+
+int command_check_lab(UNUSED char **arguments)
+{
+    const lab *which = options()->lab;
+    if (!which) give_up("Say which lab, as in: make check-lab LAB=3");
+    option_set("BACKEND", "sim");
+    option_set("EDITION", "instructor");
+    bool ok = say(spec_covers_contract(which), "lab.h and spec.c name the same functions");
+    ok &= vet_chosen_labs(NULL);
+    ok &= say(harness_agrees(which), "the harness finds the solution right");
+    ok &= say(has_hints(which), "each exercise has hints");
+    const bool pages_build =
+        command_docs((char *[]){BUILD_FOLDER "/check-lab", NULL}) == EXIT_SUCCESS;
+    ok &= say(pages_build, "the handout and the notes build");
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,156 @@
+// `make new-lab NAME=x [LIKE=3]`: a lab with the next number, from template/ or from an existing
+// lab. It only adds files.
+#include <errno.h>
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "grader/build/toolkit.h"
+#include "grader/commands/commands.h"
+#include "grader/options.h"
+#include "grader/sandbox/scratch.h"
+
+#define TEMPLATE "grader/course/kit/template"
+
+enum { LONGEST_NAME = 40, TEMPLATE_NUMBER = 99, LAST_NUMBER = 99 };
+
+// What a new lab is copied from. The texts last until the program ends.
+typedef struct {
+    int number;
+    const char *name, *folder, *skeleton, *solution, *notes;
+} model;
+
+static model model_of(const lab *like)
+{
+    if (!like)
+        return (model){TEMPLATE_NUMBER,         "99-saxpy",          TEMPLATE, "skeleton.cu",
+                       TEMPLATE "/solution.cu", TEMPLATE "/notes.md"};
+    return (model){like->number,
+                   like->name,
+                   text_format("labs/%s", like->name),
+                   text_format("lab%d.cu", like->number),
+                   text_format("solutions/%s/lab%d.cu", like->name, like->number),
+                   text_format("solutions/%s/notes.md", like->name)};
+}
+
+// No word may hold a space.
+static bool succeeds(const char *tool, char *arguments)
+{
+    words command = {0};
+    words_add(&command, "%s", tool);
+    words_split(&command, arguments);
+    const int output = capture_open();
+    const bool ok = command_run(&command, ".", output);
+    close(output);
+    words_free(&command);
+    free(arguments);
+    return ok;
+}
+
+// Whether neither C, CUDA nor the code that a lab is linked with has a use for the name already.
+static bool is_free(const char *function)
+{
+    const char *const headers =
+        "-Icommon -include spec/spec.h -include harness/arrays.h -include harness/backend.h "
+        "-include harness/options.h -include harness/table.h -include support/text.h";
+    char *probe = text_format("char %s[2];\n", function);
+    folder_put(BUILD_FOLDER, "name-probe.cu", probe, strlen(probe));
+    free(probe);
+    return succeeds("gcc", text_copy("-x c -fsyntax-only " BUILD_FOLDER "/name-probe.cu")) &&
+           succeeds(toolkit_nvcc(),
+                    text_format("-ptx -o /dev/null %s " BUILD_FOLDER "/name-probe.cu", headers));
+}
+
+// A solution of that name with no lab is left from a run that was cut short, and keeps its number.
+static int number_for(const char *name)
+{
+    glob_t found;
+    glob("{labs,solutions}/[0-9][0-9]-*", GLOB_BRACE, NULL, &found);
+    int next = 1, left = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char *rest = NULL;
+        const int number = (int)strtol(basename(found.gl_pathv[i]), &rest, 10);
+        next = MAX(next, number + 1);
+        if (!text_equal(rest + 1, name)) continue;
+        if (text_starts_with(found.gl_pathv[i], "labs/"))
+            give_up("%s is there already.", found.gl_pathv[i]);
+        left = number;
+    }
+    globfree(&found);
+    if (!left && next > LAST_NUMBER) give_up("A lab's number has two digits.");
+    return left ? left : next;
+}
+
+static void renumber(const char *folder, const model *old, const lab *made, const char *function)
+{
+    char *rename_function = function ? text_format("-e s/saxpy/%s/g", function) : text_copy("");
+    if (!succeeds(
+            "find",
+            text_format(
+                "%s -type f -exec sed -i -E -e s/%s/@FOLDER@/g "
+                "-e s/\\b(lab\\s?|Lab\\s|LAB[=(]?)%d(\\b|_H)/\\1%d\\2/g %s -e s/@FOLDER@/%s/g {} +",
+                folder, old->name, old->number, made->number, rename_function, made->name)))
+        give_up("cannot edit the files in %s.", folder);
+    free(rename_function);
+}
+
+static void fill_solution(const char *draft, const model *old, const char *file)
+{
+    folder_copy_in(draft, file, old->solution);
+    folder_copy_in(draft, "notes.md", old->notes);
+}
+
+static void fill_lab(const char *draft, const model *old, const char *file)
+{
+    // The chart is the model's own measurement.
+    if (!succeeds("cp", text_format("-rLT %s %s", old->folder, draft)) ||
+        !succeeds("mv", text_format("%s/%s %s/%s", draft, old->skeleton, draft, file)) ||
+        !succeeds("env", text_format("-C %s rm -f solution.cu notes.md " LADDER_CHART, draft)))
+        give_up("cannot copy %s to %s.", old->folder, draft);
+}
+
+static void make_folder(const char *tree, void (*fill)(const char *, const model *, const char *),
+                        const model *old, const lab *made, const char *function)
+{
+    char *folder = text_format("%s/%s", tree, made->name), *draft = draft_name(folder);
+    char *file = text_format("lab%d.cu", made->number);
+    if (access(folder, F_OK) != 0) {
+        fill(draft, old, file);
+        renumber(draft, old, made, function);
+        if (rename(draft, folder) != 0) give_up("cannot make %s: %s", folder, strerror(errno));
+    }
+    printf("Made %s/\n", folder);
+    free(folder);
+    free(draft);
+    free(file);
+}
+
+int command_new_lab(UNUSED char **arguments)
+{
+    const char *name = options()->name;
+    if (!name || *name < 'a' || strlen(name) > LONGEST_NAME ||
+        name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
+        give_up("Give a name of up to %d small letters, digits and hyphens, as in: make new-lab "
+                "NAME=saxpy",
+                LONGEST_NAME);
+    lab made = {.number = number_for(name)};
+    made.name = text_format("%02d-%s", made.number, name);
+
+    // A copy of a lab keeps its functions' names.
+    char *function = options()->like ? NULL : text_copy(name);
+    for (char *at = function; at && (at = strchr(at, '-'));) *at = '_';
+    if (function && !is_free(function))
+        give_up("The lab's function would be called %s, which is taken. Choose another name.",
+                function);
+
+    // The lab's folder comes last, since every command takes a lab to be whole once it is there.
+    const model old = model_of(options()->like);
+    make_folder("solutions", fill_solution, &old, &made, function);
+    make_folder("labs", fill_lab, &old, &made, function);
+    printf("docs/new-lab.md says what to change. Check it with: make check-lab LAB=%d\n",
+           made.number);
+    free(made.name);
+    free(function);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,85 @@
+// The tables that come from the labs' specs.
+#include <math.h>
+
+#include "grader/commands/commands.h"
+#include "grader/course/kit/tables.h"
+#include "grader/judge/measures.h"
+#include "spec/exercise.h"
+
+// SHOWN_ONLY if the exercise has no limit on it.
+static double limit_on(const exercise *which, measure_kind measured)
+{
+    for (size_t i = 0; i < MAX_BUDGETS; i++)
+        if (which->budgets[i].measure == measured) return which->budgets[i].limit;
+    return SHOWN_ONLY;
+}
+
+static double next_limit(measure_kind measured, double above)
+{
+    double least = SHOWN_ONLY;
+    LIST_EACH (each, all_exercises())
+        if (limit_on(each, measured) > above) least = fmin(least, limit_on(each, measured));
+    return least;
+}
+
+// A lab's number stands for its exercises if all those that have budgets have this one.
+static void add_holders(words *holders, int number, budget held)
+{
+    words names = {0};
+    size_t with_budgets = 0;
+    LIST_EACH (each, all_exercises()) {
+        if (each->lab != number) continue;
+        with_budgets += exercise_has_budgets(each);
+        if (limit_on(each, held.measure) == held.limit) words_add(&names, "`%s`", each->name);
+    }
+    if (names.count > 1 && names.count == with_budgets)
+        words_add(holders, "lab %d", number);
+    else
+        words_extend(holders, &names);
+    words_free(&names);
+}
+
+void write_budget_table(FILE *out, UNUSED char *old)
+{
+    fputs("| Count | At most | Applies to |\n|---|---|---|\n", out);
+    for (measure_kind measured = NO_MEASURE + 1; measured < MEASURES; measured++)
+        for (double limit = -1; (limit = next_limit(measured, limit)) != SHOWN_ONLY;) {
+            words holders = {0};
+            LIST_EACH (which, all_labs())
+                add_holders(&holders, which->number, (budget){measured, limit});
+            char *list = words_join(&holders, ", ");
+            fprintf(out, "| %s | %g | %s |\n", measures[measured].name, limit, list);
+            free(list);
+            words_free(&holders);
+        }
+}
+
+static void write_sizes(FILE *out, size_t counted, size_t largest, size_t full)
+{
+    const size_t sizes[] = {counted, largest, full};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (exact_log2(sizes[i]) > 0)
+            fprintf(out, " 2^%d |", exact_log2(sizes[i]));
+        else
+            fprintf(out, " %zu |", sizes[i]);
+    }
+    fputc('\n', out);
+}
+
+void write_size_table(FILE *out, UNUSED char *old)
+{
+    fputs("| Exercise | Counts are taken at | Largest size | Size on a card |\n|---|---|---|---|\n"
+          "| Any that is not listed |",
+          out);
+    write_sizes(out, USUAL_COUNTED_SIZE, USUAL_LARGEST_SIZE, USUAL_FULL_SIZE);
+    LIST_EACH (which, all_labs())
+        LIST_EACH (each, all_exercises()) {
+            if (each->lab != which->number) continue;
+            if (each->counted_size == USUAL_COUNTED_SIZE &&
+                each->largest_size == USUAL_LARGEST_SIZE && each->full_size == USUAL_FULL_SIZE)
+                continue;
+            fprintf(out, "| `%s` |", each->name);
+            write_sizes(out, each->counted_size, MAX(each->counted_size, each->largest_size),
+                        each->full_size);
+        }
+}

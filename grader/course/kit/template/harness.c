@@ -1,0 +1,25 @@
+/**
+ * @file
+ * @brief Calls the function once, and shows what it loads.
+ *
+ * spec.c lists the arguments and works out the answer. common/harness/row.c copies them to the
+ * device, calls your function, copies the outputs back and compares them.
+ */
+#include "harness/harness.h"
+
+static void print_counts(const warpsim_counts *counts)
+{
+    printf("%5" PRIu64 " load requests for %" PRIu64 " sectors", counts->global_load_requests,
+           counts->global_load_sectors);
+}
+
+int main(int argc, char **argv)
+{
+    static const harness lab = {
+        .simulator_n = 20003,
+        .gpu_n = (1 << 24) - 1,
+        .values = RANDOM,
+        .print_counts = print_counts,
+    };
+    return harness_main(&lab, argc, argv);
+}
