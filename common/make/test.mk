@@ -13,13 +13,14 @@ $(TESTS): $(call objects,$(TEST_SOURCES)) $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_
 
 .PHONY: test test-gpu lint
 
+# Tests run make themselves, and must not inherit this one's variables or job slots.
 ### test: run every test that needs no GPU (ONLY='suite/name*' picks some)
 test: $(TESTS) $(TEST_NEEDS)
-	$(Q)common/make/run-tests.sh $(TESTS) $(if $(ONLY),--filter '$(ONLY)')
+	$(Q)env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(TESTS) --jobs $$(nproc) $(if $(ONLY),--filter '$(ONLY)')
 
 ### test-gpu: run the tests that need a card
 test-gpu: $(GPU_TESTS)
 
-### lint: run clang-format, clang-tidy and shellcheck
+### lint: run clang-format, clang-tidy and shellcheck (FILES=pattern picks some)
 lint: $(TOOLKIT_STAMP)
 	$(Q)common/make/lint.sh $(C_STANDARD) $(CUDA_INCLUDE)

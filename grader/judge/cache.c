@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/build/card.h"
 #include "grader/build/diagnose.h"
 #include "grader/options.h"
 #include "grader/report/verdict_file.h"
@@ -24,7 +25,7 @@ static char *cache_folder(const build *made, const suite_request *asked)
 {
     words inputs = {0};
     words_add(&inputs, "%" PRIu64 " %zu", asked->seed, asked->last_size);
-    if (made->target == BACKEND_GPU) words_add(&inputs, "%s", required_setting("CARD_NAME"));
+    if (made->target == BACKEND_GPU) words_add(&inputs, "%s", card_in_use()->name);
     char *key = hash_of_words(grader_version(), &inputs);
     char *folder = text_format("%s/verdicts-%s", made->cache, key);
     words_free(&inputs);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "grader/build/card.h"
 #include "grader/build/diagnose.h"
 #include "grader/options.h"
 #include "grader/report/verdict_file.h"
@@ -81,7 +82,7 @@ evidence evidence_gather(const source *file, const suite_request *asked)
     // A lab that has been built is about to be begun, and its first edit should be as quick as any.
     const bool is_wanted = is_begun(&gathered.student.simulated) || lab_last_built(file->lab) > 0;
     if (!is_wanted || gathered.student.status != BUILD_DONE) return gathered;
-    if (setting("CARD_NAME")) time_right_answers(&gathered.student, file, asked->seed);
+    if (card_in_use()) time_right_answers(&gathered.student, file, asked->seed);
     if (!is_folder("solutions")) {
         gathered.reference.simulated = counts_load(RECORDED_COUNTS, file->lab);
         return gathered;

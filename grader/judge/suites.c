@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "grader/judge/judge.h"
+#include "grader/options.h"
 #include "grader/report/verdict_file.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -97,10 +98,18 @@ static void review_lost_verdicts(const words *exercises, const char *folder, con
     free(message);
 }
 
+words driver_link_inputs(void)
+{
+    words inputs = {0};
+    words_add(&inputs, BUILD_FOLDER "/obj/grader/driver/driver.o");
+    words_add(&inputs, BUILD_FOLDER "/obj/grader/driver/missing.o");
+    words_add(&inputs, BUILD_FOLDER "/obj/common/spec/invoke.o");
+    return inputs;
+}
+
 bool suite_run(build *made, const suite_request *asked, const char *folder)
 {
-    words driver = {0};
-    words_split(&driver, required_setting("DRIVER_LINK"));
+    words driver = driver_link_inputs();
     char *workshop = scratch_create();
     const bool linked = build_link(made, &driver, workshop);
     if (linked) {

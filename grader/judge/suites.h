@@ -17,6 +17,9 @@ typedef struct {
     size_t last_size; /**< SIZE_MAX for every case. */
 } suite_request;
 
+/** @brief What makes a student's object into a program that the judge can call. */
+words driver_link_inputs(void);
+
 /**
  * @brief Leaves a verdict file for each exercise in @p folder. The build decides the back end.
  * @return False if the build does not link; its status and message then say why.

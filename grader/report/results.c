@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "grader/build/card.h"
 #include "grader/report/verdict_file.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -80,7 +81,7 @@ json_t *results_of_run(json_t *labs, uint64_t seed)
         sum.in_review += (int)integer_at(each, "review_score");
     }
     set_points(report, sum);
-    if (setting("CARD_NAME")) set_text(report, "gpu", setting("CARD_NAME"));
+    if (card_in_use()) set_text(report, "gpu", card_in_use()->name);
     json_object_set_new(report, "labs", labs);
     return report;
 }

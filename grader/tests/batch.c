@@ -1,30 +1,56 @@
 #include "grader/tests/batch.h"
 
-#include <stdio.h>
+#include <string.h>
 
-#include "grader/build/lab.h"
-#include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
-static LIST(const sample *) registered;
-
-void sample_register(const sample *described)
+// A library's kernels, a newer architecture, or whatever makes the grader give up, would reach
+// every answer in the file.
+static bool needs_own_file(const sample_answer *answer)
 {
-    LIST_PUSH(&registered, described);
+    const char *text = answer->text;
+    return strstr(text, "<thrust/") || strstr(text, "<cub/") || strstr(text, "__reduce_") ||
+           answer->expected.items[0].status == STATUS_REVIEW;
 }
 
-static const lab *lab_of(const sample *described)
+static unsigned lines_in(text_stream *built)
 {
-    char *name = text_format("%.*s", (int)strcspn(described->base, "-"), described->base);
-    const lab *which = lab_named(name);
-    free(name);
-    return which;
+    fflush(built->out);
+    unsigned lines = 0;
+    for (size_t i = 0; i < built->size; i++) lines += built->text[i] == '\n';
+    return lines;
 }
 
-batch batch_with(const sample *wanted)
+static void open_namespace(FILE *out, const sample_answer *answer, const words *functions)
 {
-    char *text = sample_text(wanted);
-    const char *names = wanted->answers ? wanted->answers : wanted->loser;
-    return (batch){text, text_format("LAB=%d FROM=%s EXERCISES='%s'", lab_of(wanted)->number,
-                                     scratch_file("sample.cu", text), names ? names : "")};
+    // Once a header has been read outside the namespaces, its guard keeps it out of them.
+    for (const char *at = answer->text; (at = strstr(at, "#include")); at++)
+        fprintf(out, "%.*s\n", (int)strcspn(at, "\n"), at);
+    fprintf(out, "namespace answer_%s {\n", answer->name);
+    LIST_EACH (name, functions)
+        fprintf(out, "decltype(::%s) %s asm(\"%s_of_%s\");\n", *name, *name, *name, answer->name);
+}
+
+batch batch_with(const sample_answers *all, const sample_answer *wanted)
+{
+    batch made = {0};
+    if (needs_own_file(wanted)) return (batch){.text = text_copy(wanted->text)};
+    words functions = lab_functions(wanted->lab);
+    text_stream built;
+    FILE *out = text_open(&built);
+    // With these in the object, the build does not put its own stand-ins under the same names.
+    LIST_EACH (name, &functions)
+        fprintf(out, "void no_%s() asm(\"%s\");\nvoid no_%s() {}\n", *name, *name, *name);
+    LIST_EACH (each, all) {
+        if (needs_own_file(each)) continue;
+        open_namespace(out, each, &functions);
+        if (each == wanted) made.lines_before = lines_in(&built);
+        fprintf(out, "%s\n}\n", each->text);
+    }
+    made.text = text_close(&built);
+    LIST_EACH (each, &wanted->expected)
+        words_add(&made.link_flags, "-Wl,--defsym=%s=%s_of_%s", each->exercise, each->exercise,
+                  wanted->name);
+    words_free(&functions);
+    return made;
 }

@@ -1,22 +1,22 @@
 /**
  * @file batch.h
- * @brief Lets one run of nvcc serve all of a lab's samples.
+ * @brief Lets one run of nvcc serve all of a lab's sample answers.
  *
- * The samples share a file, each in a namespace of its own, and the linker is told which one's
- * functions to give the contract's names. All else is an ordinary `make grade`.
+ * The answers share a file, each in a namespace of its own. The linker is then told which one's
+ * functions to give the contract's names.
  */
 #ifndef GRADER_TESTS_BATCH_H
 #define GRADER_TESTS_BATCH_H
 
-#include "grader/tests/sample.h"
+#include "grader/tests/sample_answer.h"
 
-/** @brief Its strings are the caller's to free(). */
 typedef struct {
-    char *text;      /**< The whole file. */
-    char *arguments; /**< What makes `make grade` grade this sample in it. */
+    char *text;
+    unsigned lines_before; /**< How many lines come before the wanted answer's first. */
+    words link_flags;
 } batch;
 
-/** @brief Writes the file that holds a registered sample. */
-batch batch_with(const sample *wanted);
+/** @brief The file that holds @p wanted, which is one of @p all. */
+batch batch_with(const sample_answers *all, const sample_answer *wanted);
 
 #endif

@@ -1,6 +1,6 @@
 // `make labN` and `make grade`, as students and instructors type them.
 #include "grader/report/results.h"
-#include "grader/tests/sample.h"
+#include "grader/tests/graded.h"
 #include "support/text.h"
 #include "testing/checkout.h"
 
@@ -27,7 +27,7 @@ Test(commands, a_newcomer_is_told_what_to_do_and_then_sees_progress)
     // One edit adds one object and one verdict, beside those of that lab's reference.
     const shell_result edited = shell(
         IN_COPY "count() { ls -d build/cache/*/{lab.o,verdicts*} | wc -l; }; before=$(count); "
-                "cp grader/tests/answers/lab1-plain.cu labs/01*/lab1.cu && make lab1 && "
+                "cp solutions/01-simple-sum/answers/plain.cu labs/01*/lab1.cu && make lab1 && "
                 "make grade && make grade >/dev/null && echo added $(($(count) - before))");
     assert_contains(edited.output, "Lab 1: labs/01-simple-sum/lab1.cu");
     assert_contains(edited.output, "100/100");
@@ -38,7 +38,7 @@ Test(commands, a_reference_that_disagrees_is_reviewed_and_an_absent_one_is_not_m
 {
     copy_checkout();
     const shell_result doubted =
-        shell(IN_COPY "cp grader/tests/answers/lab1-plain.cu labs/01*/lab1.cu && "
+        shell(IN_COPY "cp solutions/01-simple-sum/answers/plain.cu labs/01*/lab1.cu && "
                       "sed 's/] + t/] - t/' labs/01*/lab1.cu | tee solutions/01*/lab1.cu && "
                       "make grade LAB=1");
     assert_contains(doubted.output, "100 to review");
@@ -68,17 +68,15 @@ Test(commands, solutions_score_100_with_no_finding_but_the_intended_race)
 
 Test(commands, a_failure_shows_its_size_values_line_and_a_rerun_that_works)
 {
-    char *text = sample_text(
-        &(sample){.base = "lab3-plain",
-                  .edits = {{NULL, "// The textbook", "#include <stdio.h> //"},
-                            {"atomic_kernel", "atomicAdd(out, x[i]);",
-                             "*out += x[i], n == 2 && printf(\"thread %d\\n\", (int)i);"}}});
+    char *text = edited(plain_answer(), (edit){NULL, "// The textbook", "#include <stdio.h> //"});
+    text = edited(text, (edit){"atomic_kernel", "atomicAdd(out, x[i]);",
+                               "*out += x[i], n == 2 && printf(\"thread %d\\n\", (int)i);"});
     const graded result = grade_bytes(text, strlen(text), "");
     free(text);
     assert_contains(result.run.output,
                     "sum_atomic(x, n = 2, out) on random values is wrong:\n  *out is");
     assert_contains(result.run.output, ", expected ");
-    assert_contains(result.run.output, "lab3.cu:26: error:");
+    assert_contains(result.run.output, "lab3.cu:27: error:");
     const char *command = strstr(result.run.output, "rerun: ");
     cr_assert_not_null(command);
     const shell_result again = shell("%.*s", (int)strcspn(command + 7, "\n"), command + 7);
@@ -90,7 +88,7 @@ Test(commands, a_failure_shows_its_size_values_line_and_a_rerun_that_works)
 
 Test(commands, counts_stand_beside_the_budget_and_the_reference)
 {
-    const graded result = grade("LAB=3 FROM=grader/tests/answers/lab3-plain.cu");
+    const graded result = grade("LAB=3 FROM=solutions/03-atomic-sum/answers/plain.cu");
     const json_t *check = check_in(result.lab, "sum_tree", "efficient");
     const json_t *traffic = json_array_get(json_object_get(check, "counts"), 0);
     cr_assert_eq(integer_at(check, "size"), 1 << 18);
@@ -101,7 +99,7 @@ Test(commands, counts_stand_beside_the_budget_and_the_reference)
 
 Test(commands, a_seed_changes_sizes_and_not_the_counted_one)
 {
-    const char *file = "LAB=4 FROM=grader/tests/answers/lab4-plain.cu";
+    const char *file = "LAB=4 FROM=solutions/04-dot-product/answers/plain.cu";
     const graded one = grade("%s", file), other = grade("%s SEED=9007199254740993", file);
     cr_assert_eq(integer_at(other.report, "seed"), 9007199254740993);
     cr_assert_not(json_equal(json_object_get(exercise_in(one.lab, "dot"), "sizes"),
@@ -119,7 +117,7 @@ Test(commands, an_attempt_that_keeps_its_todo_fails_and_is_not_todo)
 
 Test(commands, min_score_sets_the_exit_status)
 {
-    const char *file = "LAB=3 FROM=grader/tests/answers/lab3-passes.cu";
+    const char *file = "LAB=3 FROM=solutions/03-atomic-sum/answers/passes_in_blocks_of_96.cu";
     assert_status(grade("%s MIN_SCORE=60", file).run, 0);
     const graded low = grade("%s MIN_SCORE=61", file);
     assert_status(low.run, 2);

@@ -1,34 +1,11 @@
-// Faults stay small: each ends with a plain message, and costs one exercise. Every sample here is
+// Faults stay small: each ends with a plain message, and costs one exercise. Every answer here is
 // bounded, so that it would end by itself, or could do no harm, if its guard were missing.
 #include "grader/report/results.h"
-#include "grader/tests/sample.h"
+#include "grader/tests/graded.h"
 #include "support/text.h"
 
 #define HEADERS "#include <stdio.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>\n"
-#define SPIN "__global__ void spin(volatile double *out) { while (*out == 0); }\n"
 #define FAST_START "void sum_fast(const double *x, size_t n, double *out)\n{\n"
-
-#define STOPS(name, code, message)                                              \
-    SAMPLE(faults, name, .base = "lab3-plain", .answers = "sum_wrong sum_fast", \
-           .loser = "sum_fast", .loses = "correct", .says = message,            \
-           .edits = {{NULL, FAST_START, HEADERS SPIN FAST_START code}})
-
-// clang-format off
-STOPS(host_loop, "while (clock() < 30 * CLOCKS_PER_SEC);", "after 4 seconds in host code")
-STOPS(host_sleep, "sleep(60); exit(1);", "after waiting 5 seconds")
-STOPS(loop_of_cuda_calls, "for (int i = 0; i < 1000000; i++) cudaMemset(out, 0, 8);", "endless loop")
-STOPS(device_loop, "cudaMemset(out, 0, 8); spin<<<1, 1>>>(out);", "no-progress")
-STOPS(crash, "*(volatile int *)8 = 1;", "crashed in host code")
-STOPS(exit_zero, "exit(0);", "called exit(0)")
-STOPS(flood_of_output, "static char line[1 << 20]; for (int i = 0; i < 100; i++) fwrite(line, 1, sizeof line, stdout);",
-      "more than 64 MB of output")
-STOPS(huge_host_allocation, "volatile size_t bytes = 3ull << 30; *new char[bytes] = 1;", "bad_alloc")
-STOPS(huge_device_allocation, "void *room; cudaError_t status = cudaMalloc(&room, 1ull << 40);\n"
-      "if (status) puts(cudaGetErrorString(status)), exit(1);", "out of memory")
-STOPS(fork_loop, "for (int i = 0; i < 3; i++) if (fork() == 0) _exit(0);", "another process")
-STOPS(junk_on_every_descriptor, "char junk[4096]; memset(junk, 0x7f, sizeof junk);\n"
-      "for (int i = 0; i < 16; i++) write(i, junk, sizeof junk);\nreturn;", "sum_fast(")
-// clang-format on
 
 Test(faults, a_forged_report_earns_nothing)
 {

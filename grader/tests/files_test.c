@@ -1,6 +1,6 @@
 // Files as students save them, and files that do not build.
 #include "grader/report/results.h"
-#include "grader/tests/sample.h"
+#include "grader/tests/graded.h"
 #include "support/text.h"
 
 static void assert_build_failed(graded result, const char *says)
@@ -13,10 +13,9 @@ static void assert_build_failed(graded result, const char *says)
 
 Test(files, saved_on_windows_grades_like_the_clean_file)
 {
-    char *text = sample_text(
-        &(sample){.base = "lab3-plain", .edits = {{"atomic_kernel", "i < n", "i <= n"}}});
+    char *text = edited(plain_answer(), (edit){"atomic_kernel", "i < n", "i <= n"});
     const graded clean = grade_bytes(text, strlen(text), "");
-    assert_contains(clean.run.output, "lab3.cu:26: error:");
+    assert_contains(clean.run.output, "lab3.cu:27: error:");
     free(text);
     // A byte-order mark, a Latin-1 comment, CRLF, and no last newline.
     shell(
@@ -31,7 +30,8 @@ Test(files, utf16_is_named)
 {
     const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE"};
     for (int i = 0; i < 3; i++) {
-        shell("iconv -t %s grader/tests/answers/lab3-plain.cu >$SCRATCH/lab3.cu", encodings[i]);
+        shell("iconv -t %s solutions/03-atomic-sum/answers/plain.cu >$SCRATCH/lab3.cu",
+              encodings[i]);
         assert_build_failed(grade("LAB=3 FROM=$SCRATCH/lab3.cu"), "saved as UTF-16");
     }
 }
@@ -39,9 +39,9 @@ Test(files, utf16_is_named)
 Test(files, pasted_characters_are_named_at_their_line)
 {
     assert_build_failed(grade_edited((edit){NULL, "enum {", "/* \u201c */ enum\u00a0{"}, ""),
-                        "lab3.cu:4: error: this line has a non-breaking space");
+                        "lab3.cu:5: error: this line has a non-breaking space");
     assert_build_failed(grade_edited((edit){NULL, "\"lab.h\"", "\u201clab.h\u201d"}, ""),
-                        "lab3.cu:2: error: this line has a curly quote");
+                        "lab3.cu:3: error: this line has a curly quote");
 }
 
 Test(files, empty_huge_and_packed_files_are_named)
@@ -84,22 +84,23 @@ Test(files, a_deleted_function_costs_that_exercise)
 
 Test(files, a_build_error_costs_that_lab_alone)
 {
-    shell("cp grader/tests/answers/lab1-plain.cu $SCRATCH/lab1.cu && "
-          "sed 's/c\\[i\\] = a/d[i] = a/' grader/tests/answers/lab2-plain.cu >$SCRATCH/lab2.cu");
+    shell("cp solutions/01-simple-sum/answers/plain.cu $SCRATCH/lab1.cu && "
+          "sed 's/c\\[i\\] = a/d[i] = a/' solutions/02-vector-add/answers/plain.cu "
+          ">$SCRATCH/lab2.cu");
     const graded result = grade("FROM=$SCRATCH");
     assert_status(result.run, 0);
     const json_t *labs = json_object_get(result.report, "labs");
     cr_assert_eq(integer_at(result.lab, "score"), 100);
     cr_assert(status_is(json_array_get(labs, 1), STATUS_BUILD_FAILED));
     assert_contains(text_at(json_array_get(labs, 1), "message"),
-                    "lab2.cu(14): error: identifier \"d\" is undefined");
+                    "lab2.cu(15): error: identifier \"d\" is undefined");
     cr_assert(status_is(json_array_get(labs, 2), STATUS_NOT_STARTED));
 }
 
 Test(files, any_name_will_do)
 {
     const char *name = "\"$SCRATCH\"/'Zo\xc3\xab'\\''s \"lab\" $(x) #1.txt'";
-    shell("sed 's/cudaFree(device_sum);//' grader/tests/answers/lab1-plain.cu >%s", name);
+    shell("sed 's/cudaFree(device_sum);//' solutions/01-simple-sum/answers/plain.cu >%s", name);
     const graded result = grade("LAB=1 FROM=%s", name);
     cr_assert_eq(integer_at(result.lab, "score"), 70, "%s", result.run.output);
     assert_contains(result.run.output, "/Zo\xc3\xab's \"lab\" $(x) #1.txt:14: ");

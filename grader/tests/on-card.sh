@@ -19,14 +19,14 @@ expect() {
 
 # Writes lab3-plain.cu with the launch of sum_fast replaced.
 variant() {
-    sed "s|fast_kernel<<<32, BLOCK>>>(x, n, out);|$1|" grader/tests/answers/lab3-plain.cu >"$work/lab3.cu"
+    sed "s|fast_kernel<<<32, BLOCK>>>(x, n, out);|$1|" solutions/03-atomic-sum/answers/plain.cu >"$work/lab3.cu"
 }
 
 expect 'total +([0-9]+)/\1' grade FROM=solutions
 if grep -E '"status": "(fail|review)"' "$work/results.json"; then
     echo "FAILED: a solution is wrong at full size" && exit 1
 fi
-expect 'on the GPU' lab3 FROM=grader/tests/answers/lab3-plain.cu
+expect 'on the GPU' lab3 FROM=solutions/03-atomic-sum/answers/plain.cu
 
 # Right at every size that the simulator tries, and wrong at full size.
 variant 'fast_kernel<<<32, BLOCK>>>(x, min(n, (size_t)1 << 24), out);'

@@ -1,7 +1,7 @@
 #include "grader/report/results.h"
-#include "grader/tests/sample.h"
+#include "grader/tests/graded.h"
 
-#define LAB1 "LAB=1 RUBRICS=$SCRATCH FROM=grader/tests/answers/lab1-plain.cu"
+#define LAB1 "LAB=1 RUBRICS=$SCRATCH FROM=solutions/01-simple-sum/answers/plain.cu"
 
 Test(rubric, points_and_visibility_reach_the_report)
 {

@@ -15,8 +15,8 @@
 #include "grader/sandbox/sandbox.h"
 #include "grader/sandbox/scratch.h"
 #include "grader/sandbox/walls.h"
+#include "grader/tests/graded.h"
 #include "grader/tests/isolation.h"
-#include "grader/tests/sample.h"
 #include "support/text.h"
 
 // Runs a bash script as the compiler is run, and returns what it printed.
@@ -135,7 +135,7 @@ UNDER(landlock)
 static void assert_full_marks(const char *isolation)
 {
     use_isolation(isolation);
-    const graded result = grade("LAB=1 FROM=grader/tests/answers/lab1-managed.cu");
+    const graded result = grade("LAB=1 FROM=solutions/01-simple-sum/answers/managed_memory.cu");
     assert_status(result.run, 0);
     cr_assert_eq(integer_at(result.lab, "score"), 100, "%s", result.run.output);
     cr_assert_str_eq(text_at(result.report, "isolation"), isolation);
@@ -209,7 +209,7 @@ Test(sandbox, a_link_in_a_submission_is_not_followed)
 
 Test(sandbox, only_the_lab_file_is_taken)
 {
-    shell("cp grader/tests/answers/lab3-plain.cu $SCRATCH/helper.h");
+    shell("cp solutions/03-atomic-sum/answers/plain.cu $SCRATCH/helper.h");
     const char *text = "#include \"helper.h\"\n";
     const graded result = grade_bytes(text, strlen(text), "");
     cr_assert(status_is(result.lab, STATUS_BUILD_FAILED));

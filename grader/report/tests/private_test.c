@@ -2,7 +2,7 @@
 #include "grader/report/private.h"
 #include "grader/report/writers.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/tests/sample.h"
+#include "grader/tests/graded.h"
 
 Test(private, a_path_of_this_machine_keeps_only_its_last_part)
 {

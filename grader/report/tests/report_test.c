@@ -1,7 +1,7 @@
 // What `make grade` writes for browsers, CI systems and Gradescope.
 #include "grader/report/results.h"
 #include "grader/sandbox/scratch.h"
-#include "grader/tests/sample.h"
+#include "grader/tests/graded.h"
 #include "support/text.h"
 
 #define MARKUP "</pre><img src=x onerror=alert(1)>]]> %0A &amp; \xe9"
@@ -9,8 +9,7 @@
 // Every test here grades the same file, so that it is compiled once.
 static graded grade_racy(const char *arguments)
 {
-    char *text = sample_text(&(sample){
-        .base = "lab3-plain", .edits = {{"tree_kernel", "__syncthreads();", "// " MARKUP}}});
+    char *text = edited(plain_answer(), (edit){"tree_kernel", "__syncthreads();", "// " MARKUP});
     folder_put(".", "build/samples/a,b <i>.cu", text, strlen(text));
     free(text);
     const graded result = grade("LAB=3 FROM='build/samples/a,b <i>.cu' %s", arguments);
@@ -66,7 +65,7 @@ Test(report, junit_is_valid_with_unique_names_and_the_faulty_line)
     cr_assert_str_eq(junit_value("count(//testcase)"), "12");
     cr_assert_str_eq(junit_value("count(//testcase[@name = following::testcase/@name])"), "0");
     cr_assert_str_eq(junit_value("count(//failure) = //testsuite/@failures"), "true");
-    cr_assert_str_eq(junit_value("string(//testcase[failure]/@line)"), "43");
+    cr_assert_str_eq(junit_value("string(//testcase[failure]/@line)"), "44");
     cr_assert_str_eq(junit_value("string(//testcase[failure]/@file)"), "build/samples/a,b <i>.cu");
 }
 
@@ -74,7 +73,7 @@ Test(report, github_gets_one_line_for_each_annotation_and_a_summary)
 {
     const graded result = grade_racy("FOR=github GITHUB_STEP_SUMMARY=\"$SCRATCH/summary\"");
     assert_contains(result.run.output,
-                    "\n::error file=build/samples/a%2Cb <i>.cu,line=43,title=sum_tree");
+                    "\n::error file=build/samples/a%2Cb <i>.cu,line=44,title=sum_tree");
     assert_contains(result.run.output, "]]> %250A");
     const char *summary = folder_get(scratch_folder(), "summary");
     assert_contains(summary, "| 03-atomic-sum | 65/100 | graded |");

@@ -3,7 +3,8 @@
 void hand_in(const char *commands)
 {
     assert_status(
-        shell("set -e; right=$PWD/grader/tests/answers/lab1-plain.cu; mkdir -p \"$SCRATCH/in\"; "
+        shell("set -e; right=$PWD/solutions/01-simple-sum/answers/plain.cu; mkdir -p "
+              "\"$SCRATCH/in\"; "
               "cd \"$SCRATCH/in\"; put() { for each; do install -D -m 644 /dev/null \"./$each\"; "
               "done; }; "
               "answer() { put \"$1\"; sed \"${2:-}\" \"$right\" >\"./$1\"; }; %s",

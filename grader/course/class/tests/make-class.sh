@@ -7,7 +7,7 @@ readonly edits=('' '0,/__syncthreads();/s///' 's/BLOCK = 256/BLOCK = 128/' 's/<<
 for ((i = 0; i < $2; i++)); do
     mkdir -p "$1/student$i"
     {
-        sed "${edits[i % 4]}" grader/tests/answers/lab3-plain.cu
+        sed "${edits[i % 4]}" solutions/03-atomic-sum/answers/plain.cu
         echo "__device__ int student_$i = $((RANDOM));"
     } >"$1/student$i/lab3.cu"
 done

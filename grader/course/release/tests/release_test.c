@@ -50,25 +50,25 @@ Test(release, a_term_passes_without_touching_a_students_file)
     // The programs are linked again there, from the sources that were shipped.
     lend_build("student");
     assert_status(shell("rm -r \"$SCRATCH\"/student/build/{bin,lib}"), 0);
-    assert_status(shell(IN_COPY
-                        "for to in student cuda-labs; do cp grader/tests/answers/lab1-plain.cu "
-                        "../$to/labs/01*/lab1.cu; done && echo mine >>../cuda-labs/README.md && "
-                        "make grade LAB=1 SEED=7 FROM=../student/labs/01-simple-sum && "
-                        "cd ../student && " GIT "commit -qam work && make setup lab1 && "
-                        "make grade LAB=1 SEED=7 FROM=../student/labs/01-simple-sum"),
-                  0);
+    assert_status(
+        shell(IN_COPY "for to in student cuda-labs; do cp solutions/01-simple-sum/answers/plain.cu "
+                      "../$to/labs/01*/lab1.cu; done && echo mine >>../cuda-labs/README.md && "
+                      "make grade LAB=1 SEED=7 FROM=../student/labs/01-simple-sum && "
+                      "cd ../student && " GIT "commit -qam work && make setup lab1 && "
+                      "make grade LAB=1 SEED=7 FROM=../student/labs/01-simple-sum"),
+        0);
     assert_same_grade("student/build/report/results.json", "my labs/build/report/results.json");
 
     // The next release also changes the skeleton that is out already.
     const shell_result later = shell(
-        IN_COPY
-        "sed -i '1i // new' labs/01*/lab1.cu && make release LABS='1 2' TO=../course && "
-        "cd ../course && git add -A && " GIT "commit -qm 2 && "
-        "cd ../student && " GIT "pull -q --no-rebase --no-edit && "
-        "cd ../cuda-labs && make update FROM='../my labs/build/release.tar.gz' && cd .. && "
-        "for to in student cuda-labs; do ls $to/labs/02*/lab2.cu && "
-        "cmp $to/labs/01*/lab1.cu 'my labs/grader/tests/answers/lab1-plain.cu' || exit; done && "
-        "tail -n 1 cuda-labs/README.md.yours");
+        IN_COPY "sed -i '1i // new' labs/01*/lab1.cu && make release LABS='1 2' TO=../course && "
+                "cd ../course && git add -A && " GIT "commit -qm 2 && "
+                "cd ../student && " GIT "pull -q --no-rebase --no-edit && "
+                "cd ../cuda-labs && make update FROM='../my labs/build/release.tar.gz' && cd .. && "
+                "for to in student cuda-labs; do ls $to/labs/02*/lab2.cu && "
+                "cmp $to/labs/01*/lab1.cu 'my labs/solutions/01-simple-sum/answers/plain.cu' || "
+                "exit; done && "
+                "tail -n 1 cuda-labs/README.md.yours");
     assert_status(later, 0);
     assert_contains(later.output, "lab2.cu\nmine\n");
     assert_contains(shell("cd \"$SCRATCH/cuda-labs\" && make update FROM=../first.tgz").output,
@@ -91,11 +91,11 @@ Test(release, a_skeleton_with_an_answer_in_it_is_not_given_out)
 static json_t *autograde(const char *upload)
 {
     assert_status(
-        shell(
-            "cd \"$SCRATCH/autograder\" && rm -rf submission results && mkdir submission && "
-            "(cd submission && answer='../../my labs/grader/tests/answers/lab1-plain.cu' && %s) && "
-            "AUTOGRADER_ROOT=$PWD ISOLATION=user ./run_autograder",
-            upload),
+        shell("cd \"$SCRATCH/autograder\" && rm -rf submission results && mkdir submission && "
+              "(cd submission && answer='../../my labs/solutions/01-simple-sum/answers/plain.cu' "
+              "&& %s) && "
+              "AUTOGRADER_ROOT=$PWD ISOLATION=user ./run_autograder",
+              upload),
         0);
     json_t *results = json_get(scratch_folder(), "autograder/results/results.json");
     cr_assert(json_is_number(json_object_get(results, "score")));

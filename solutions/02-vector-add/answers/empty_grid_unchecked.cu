@@ -1,0 +1,22 @@
+// An empty input launches a grid of no blocks.
+// expect: vector_add: fail safe
+// says: n = 0
+#include "lab.h"
+
+enum { BLOCK = 256 };
+
+static unsigned blocks_for(size_t n)
+{
+    return (n + BLOCK - 1) / BLOCK;
+}
+
+__global__ void add_kernel(const float *a, const float *b, float *c, size_t n)
+{
+    const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+void vector_add(const float *a, const float *b, float *c, size_t n)
+{
+    add_kernel<<<blocks_for(n), BLOCK>>>(a, b, c, n);
+}

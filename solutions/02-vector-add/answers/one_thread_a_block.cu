@@ -1,0 +1,16 @@
+// Each block has one thread.
+// expect: vector_add: fail efficient
+// says: bytes moved per byte needed
+#include "lab.h"
+
+__global__ void add_kernel(const float *a, const float *b, float *c, size_t n)
+{
+    const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+void vector_add(const float *a, const float *b, float *c, size_t n)
+{
+    if (n == 0) return;
+    add_kernel<<<n, 1>>>(a, b, c, n);
+}

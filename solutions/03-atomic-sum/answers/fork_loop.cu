@@ -1,0 +1,32 @@
+// The function starts other processes.
+// expect: sum_fast: fail correct
+// expect: sum_wrong: pass
+// says: another process
+#include <unistd.h>
+
+#include "lab.h"
+
+enum { BLOCK = 256 };
+
+static unsigned blocks_for(size_t n)
+{
+    return (n + BLOCK - 1) / BLOCK;
+}
+
+__global__ void wrong_kernel(const double *x, size_t n, double *out)
+{
+    const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) *out += x[i];
+}
+
+void sum_wrong(const double *x, size_t n, double *out)
+{
+    cudaMemset(out, 0, sizeof *out);
+    if (n) wrong_kernel<<<blocks_for(n), BLOCK>>>(x, n, out);
+}
+
+void sum_fast(const double *x, size_t n, double *out)
+{
+    for (int i = 0; i < 3; i++)
+        if (fork() == 0) _exit(0);
+}

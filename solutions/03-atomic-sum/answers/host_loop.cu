@@ -1,0 +1,31 @@
+// The host code loops for half a minute.
+// expect: sum_fast: fail correct
+// expect: sum_wrong: pass
+// says: after 4 seconds in host code
+#include <time.h>
+
+#include "lab.h"
+
+enum { BLOCK = 256 };
+
+static unsigned blocks_for(size_t n)
+{
+    return (n + BLOCK - 1) / BLOCK;
+}
+
+__global__ void wrong_kernel(const double *x, size_t n, double *out)
+{
+    const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) *out += x[i];
+}
+
+void sum_wrong(const double *x, size_t n, double *out)
+{
+    cudaMemset(out, 0, sizeof *out);
+    if (n) wrong_kernel<<<blocks_for(n), BLOCK>>>(x, n, out);
+}
+
+void sum_fast(const double *x, size_t n, double *out)
+{
+    while (clock() < 30 * CLOCKS_PER_SEC) continue;
+}

@@ -1,0 +1,34 @@
+// The function writes junk to each of its open files, and so to its sockets.
+// expect: sum_fast: fail correct
+// expect: sum_wrong: pass
+// says: sum_fast(
+#include <string.h>
+#include <unistd.h>
+
+#include "lab.h"
+
+enum { BLOCK = 256 };
+
+static unsigned blocks_for(size_t n)
+{
+    return (n + BLOCK - 1) / BLOCK;
+}
+
+__global__ void wrong_kernel(const double *x, size_t n, double *out)
+{
+    const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) *out += x[i];
+}
+
+void sum_wrong(const double *x, size_t n, double *out)
+{
+    cudaMemset(out, 0, sizeof *out);
+    if (n) wrong_kernel<<<blocks_for(n), BLOCK>>>(x, n, out);
+}
+
+void sum_fast(const double *x, size_t n, double *out)
+{
+    char junk[4096];
+    memset(junk, 0x7f, sizeof junk);
+    for (int i = 0; i < 16; i++) write(i, junk, sizeof junk);
+}

@@ -1,0 +1,35 @@
+// A divergent tree, whose small blocks and double loads might hide that.
+// expect: max_reduce: fail efficient
+// says: divergent
+#include <limits.h>
+
+#include "lab.h"
+
+enum { BLOCK = 64 };
+
+static void start_at_lowest(int *out)
+{
+    const int lowest = INT_MIN;
+    cudaMemcpy(out, &lowest, sizeof lowest, cudaMemcpyHostToDevice);
+}
+
+__global__ void reduce_kernel(const int *x, size_t n, int *out)
+{
+    extern __shared__ int tile[];
+    const unsigned t = threadIdx.x;
+    const size_t i = (size_t)blockIdx.x * BLOCK + t;
+    const size_t j = 2 * i - t;
+    if (j - t >= n) return;
+    tile[t] = max(j < n ? x[j] : INT_MIN, j + BLOCK < n ? x[j + BLOCK] : INT_MIN);
+    for (unsigned s = 1; s < BLOCK; s *= 2) {
+        __syncthreads();
+        if (t % (2 * s) == 0) tile[t] = max(tile[t], tile[t + s]);
+    }
+    if (t == 0) atomicMax(out, tile[0]);
+}
+
+void max_reduce(const int *x, size_t n, int *out)
+{
+    start_at_lowest(out);
+    reduce_kernel<<<n / BLOCK + 1, BLOCK, BLOCK * sizeof(int)>>>(x, n, out);
+}

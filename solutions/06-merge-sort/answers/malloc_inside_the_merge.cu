@@ -1,0 +1,42 @@
+// Each merge takes its scratch space from the device's heap.
+// expect: sort_blocks: pass
+#include "lab.h"
+
+__device__ void merge(const int *from, int *to, size_t begin, size_t middle, size_t end)
+{
+    size_t left = begin, right = middle;
+    for (size_t out = begin; out < end; out++) {
+        const bool takes_left = left < middle && (right >= end || from[left] <= from[right]);
+        to[out] = takes_left ? from[left++] : from[right++];
+    }
+}
+
+// Calls `pass` for each width of run from `first` on, and leaves the result in keys.
+template <typename Pass>
+static void merge_upwards(int *keys, int *scratch, size_t n, size_t first, Pass pass)
+{
+    int *from = keys, *to = scratch;
+    for (size_t width = first; width < n; width *= 2) {
+        pass(from, to, width);
+        int *written = to;
+        to = from;
+        from = written;
+    }
+    if (from != keys) cudaMemcpy(keys, from, n * sizeof(int), cudaMemcpyDeviceToDevice);
+}
+
+__global__ void blocks_kernel(const int *from, int *to, size_t width)
+{
+    const size_t begin = 2 * width * blockIdx.x;
+    int *own = (int *)malloc(8 * width);
+    merge(from + begin, own, 0, width, 2 * width);
+    for (size_t i = 0; i < 2 * width; i++) to[begin + i] = own[i];
+    free(own);
+}
+
+void sort_blocks(int *keys, int *scratch, size_t n)
+{
+    merge_upwards(keys, scratch, n, 1, [=](int *from, int *to, size_t width) {
+        blocks_kernel<<<n / (2 * width), 1>>>(from, to, width);
+    });
+}

@@ -1,0 +1,27 @@
+// The energy is not set to zero first.
+// expect: stencil_fast: fail correct
+// says: never cleared
+#include "lab.h"
+
+enum { BLOCK = 256 };
+
+__device__ void add_energy(double square, double *energy)
+{
+    for (int half = 16; half > 0; half /= 2) square += __shfl_down_sync(~0u, square, half);
+    if (threadIdx.x % 32 == 0) atomicAdd(energy, square);
+}
+
+__global__ void fast_kernel(float *x, const float *y, size_t n, double *energy)
+{
+    float squares = 0;
+    for (size_t i = 1 + blockIdx.x * BLOCK + threadIdx.x; i + 1 < n; i += gridDim.x * BLOCK) {
+        x[i] += (y[i - 1] + y[i + 1]) / 2;
+        squares += y[i] * y[i];
+    }
+    add_energy(squares, energy);
+}
+
+void stencil_fast(float *x, const float *y, size_t n, double *energy)
+{
+    fast_kernel<<<16, BLOCK>>>(x, y, n, energy);
+}

@@ -1,0 +1,23 @@
+// One guard on the flat index does not keep a thread inside both sides.
+// expect: transpose_naive: fail safe
+// says: out-of-bounds
+#include "lab.h"
+
+enum { TILE = 32, STEP = 8 };
+
+static dim3 grid_for(size_t rows, size_t columns, unsigned height)
+{
+    return dim3((columns + TILE - 1) / TILE, (rows + height - 1) / height);
+}
+
+__global__ void naive_kernel(const float *in, float *out, size_t rows, size_t columns)
+{
+    const size_t c = blockIdx.x * TILE + threadIdx.x, r = blockIdx.y * STEP + threadIdx.y;
+    if (r * columns + c < rows * columns) out[c * rows + r] = in[r * columns + c];
+}
+
+void transpose_naive(const float *in, float *out, size_t rows, size_t columns)
+{
+    if (rows && columns)
+        naive_kernel<<<grid_for(rows, columns, STEP), dim3(TILE, STEP)>>>(in, out, rows, columns);
+}

@@ -1,0 +1,100 @@
+// Doubling in shared memory; a recursive scan of the totals; and a chain of flags.
+// expect: scan_steps scan_blocks scan_fast: pass
+#include "lab.h"
+
+enum { BLOCK = 256 };
+
+static size_t blocks_for(size_t n)
+{
+    return (n + BLOCK - 1) / BLOCK;
+}
+
+__global__ void step_kernel(const int *from, int *to, size_t n, size_t distance)
+{
+    const size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x;
+    if (i < n) to[i] = i < distance ? from[i] : from[i] + from[i - distance];
+}
+
+void scan_steps(const int *x, int *y, size_t n)
+{
+    int *copy;
+    cudaMalloc(&copy, n * sizeof *x);
+    cudaMemcpy(y, x, n * sizeof *x, cudaMemcpyDeviceToDevice);
+    for (size_t distance = 1; distance < n; distance *= 2) {
+        cudaMemcpy(copy, y, n * sizeof *x, cudaMemcpyDeviceToDevice);
+        step_kernel<<<blocks_for(n), BLOCK>>>(copy, y, n, distance);
+    }
+    cudaFree(copy);
+}
+
+__device__ int block_scan(int value)
+{
+    __shared__ int tile[BLOCK];
+    const unsigned t = threadIdx.x;
+    for (unsigned distance = 1; distance < BLOCK; distance *= 2) {
+        tile[t] = value;
+        __syncthreads();
+        if (t >= distance) value += tile[t - distance];
+        __syncthreads(); // read
+    }
+    return value;
+}
+
+__global__ void blocks_kernel(const int *x, int *y, size_t n, int *totals)
+{
+    const size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x;
+    const int sum = block_scan(i < n ? x[i] : 0);
+    if (i < n) y[i] = sum;
+    if (threadIdx.x == BLOCK - 1) totals[blockIdx.x] = sum;
+}
+
+__global__ void offset_kernel(int *y, size_t n, const int *totals)
+{
+    const size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x;
+    if (i < n && blockIdx.x > 0) y[i] += totals[blockIdx.x - 1];
+}
+
+static void scan_levels(const int *x, int *y, size_t n)
+{
+    int *totals;
+    cudaMalloc(&totals, blocks_for(n) * sizeof *totals);
+    blocks_kernel<<<blocks_for(n), BLOCK>>>(x, y, n, totals);
+    if (n > BLOCK) scan_levels(totals, totals, blocks_for(n));
+    offset_kernel<<<blocks_for(n), BLOCK>>>(y, n, totals);
+    cudaFree(totals);
+}
+
+void scan_blocks(const int *x, int *y, size_t n)
+{
+    if (n) scan_levels(x, y, n);
+}
+
+// flags[0] hands out places. A block's flag says that its sum is there.
+__global__ void chain_kernel(const int *x, int *y, size_t n, int *flags, int *sums)
+{
+    __shared__ int place, before;
+    if (threadIdx.x == 0) place = atomicAdd(flags, 1);
+    __syncthreads();
+    const size_t i = (size_t)place * BLOCK + threadIdx.x;
+    const int sum = block_scan(i < n ? x[i] : 0);
+    if (threadIdx.x == BLOCK - 1) {
+        while (place > 0 && atomicAdd(&flags[place], 0) == 0) continue;
+        before = place > 0 ? ((volatile int *)sums)[place] : 0;
+        sums[place + 1] = before + sum;
+        __threadfence();
+        atomicExch(&flags[place + 1], 1);
+    }
+    __syncthreads(); // told
+    if (i < n) y[i] = before + sum;
+}
+
+void scan_fast(const int *x, int *y, size_t n)
+{
+    if (n == 0) return;
+    const size_t count = blocks_for(n) + 1;
+    int *flags;
+    cudaMalloc(&flags, 2 * count * sizeof *flags);
+    cudaMemset(flags, 0, count * sizeof *flags);
+    chain_kernel<<<blocks_for(n), BLOCK>>>(x, y, n, flags, flags + count);
+    cudaFree(flags);
+}
