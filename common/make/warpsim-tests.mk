@@ -25,15 +25,8 @@ $(SANITIZED)/seeds/%.ptx: $(WARPSIM_TESTS)/clean/%.cu $(TOOLKIT_STAMP)
 	$(WRITE) $(RUN_NVCC) -arch=$(SIM_TARGET) -lineinfo -w -ptx $< -o $(OUTPUT)
 
 TEST_NEEDS += $(WARPSIM) $(FUZZ_SEEDS) $(addprefix $(SANITIZED)/bin/,warpsim $(FUZZERS))
-$(BUILD)/obj/$(WARPSIM_TESTS)/%.o: EXTRA_CFLAGS += -DBUILD_FOLDER='"$(BUILD)"'
 
-GPU_TESTS += test-gpu-records
-.PHONY: test-debug-builds fuzz test-gpu-records
-
-### test-debug-builds: run the simulator's sample programs built with nvcc -G (slow)
-test-debug-builds:
-	$(Q)SAMPLE_FLAGS=-G $(MAKE) test ONLY='warpsim_samples/*'
-
+.PHONY: fuzz
 FUZZ_SECONDS ?= 60
 
 ### fuzz: fuzz the simulator's PTX parser and request decoder (FUZZ_SECONDS= each)
@@ -41,7 +34,3 @@ fuzz: $(addprefix $(SANITIZED)/bin/,$(FUZZERS)) $(FUZZ_SEEDS)
 	$(Q)for fuzzer in $(FUZZERS); do mkdir -p $(SANITIZED)/corpus/$$fuzzer; \
 	    $(SANITIZED)/bin/$$fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=20 \
 	        -artifact_prefix=$(SANITIZED)/ $(SANITIZED)/corpus/$$fuzzer $(SANITIZED)/seeds; done
-
-test-gpu-records: $(BUILD)/card/find_gpu
-	$(Q)$(call with_card,Simulator samples on a GPU,\
-	    $(WARPSIM_TESTS)/hardware/on-card.sh $(RUN_NVCC))

@@ -64,16 +64,10 @@ install: $(WARPSIM)
 	    put 755 bin $<; echo "Installed $$to/bin/warpsim"
 
 WARPSIM_BENCH := common/warpsim/bench
-BENCHMARKS += bench-simulator
-
 $(BUILD)/bench/on_warpsim: $(WARPSIM_BENCH)/on_warpsim.cu $(WARPSIM_BENCH)/workload.h $(RUNTIME_LIB)
 	$(WRITE) $(RUN_NVCC) $(SIM_NVCC_FLAGS) -c $< -o $@.o && $(CC) $@.o $(SIM_LINK_FLAGS) -o $(OUTPUT)
 
 $(BUILD)/bench/on_oclgrind: $(call objects,$(WARPSIM_BENCH)/on_oclgrind.c)
 	$(WRITE) $(CC) $^ -lOpenCL -o $(OUTPUT)
-
-.PHONY: bench-simulator
-bench-simulator: $(WARPSIM) $(BUILD)/bench/on_warpsim $(BUILD)/bench/on_oclgrind
-	$(Q)$(WARPSIM_BENCH)/run.sh $^
 
 include common/make/warpsim-tests.mk

@@ -10,6 +10,8 @@ void lend_build(const char *folder)
                         folder),
                   0);
     setenv("NVCC", strtok(shell("common/make/toolkit.sh nvcc").output, "\n"), 1);
+    // What one test has compiled, the others need not.
+    setenv("CACHE_FOLDER", shell("printf %%s \"$PWD/build/cache\"").output, 0);
 }
 
 void copy_checkout(void)

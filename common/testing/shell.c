@@ -59,5 +59,21 @@ shell_result shell(const char *format, ...)
 void skip_unless_mounts_work(void)
 {
     if (shell("unshare -rm mount -t tmpfs none \"$SCRATCH\"").status != 0)
-        cr_skip_test("this machine does not let a test mount a disk");
+        skip_because("this machine does not let a test mount a disk");
+}
+
+void skip_because(const char *reason)
+{
+    printf("Skipped %s: %s.\n", criterion_current_test->name, reason);
+    cr_skip_test("%s", reason);
+}
+
+void skip_without_card(void)
+{
+    if (shell("build/card/find_gpu").status != 0) skip_because("it needs a GPU");
+}
+
+void use_empty_cache(void)
+{
+    setenv("CACHE_FOLDER", keep(text_format("%s/cache", scratch_folder())), 1);
 }

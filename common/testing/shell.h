@@ -25,6 +25,13 @@ const char *scratch_file(const char *name, const char *contents);
 /** @brief Skips the test unless `unshare -rm` lets it mount a disk of its own. */
 void skip_unless_mounts_work(void);
 
+/** @brief Skips the test, and says so: Criterion itself prints no reason. */
+void skip_because(const char *reason);
+void skip_without_card(void);
+
+/** @brief Gives the test's commands a cache in which nothing is compiled or judged yet. */
+void use_empty_cache(void);
+
 #define assert_contains(text, part) \
     cr_assert(strstr((text), (part)), "expected \"%s\" in:\n%.20000s", (part), (text))
 #define assert_lacks(text, part) \

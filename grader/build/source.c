@@ -145,7 +145,8 @@ char *header_recorded(const char *told, const header *which)
 
 source source_open(const lab *which, const char *from)
 {
-    source file = {.lab = which, .needs_own_name = !from};
+    // Someone who uses `make labN` may run it after `make grade` too, with no second compilation.
+    source file = {.lab = which, .needs_own_name = !from && lab_last_built(which) > 0};
     find(&file, from);
     if (!file.problem) read_text(&file);
     if (!file.problem) headers_gather(&file, !from || is_folder(from) || is_only_answer(&file));

@@ -1,7 +1,7 @@
 // For `make doctor`: builds and runs a small program in the sandbox, as a lab would be.
-// It prints the isolation if that works, and the message if not.
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "grader/build/build.h"
 #include "grader/commands/commands.h"
@@ -13,9 +13,18 @@ static bool works_in(const sandbox_job *job, const words *command)
 {
     char *log = NULL;
     const bool works = succeeded(toolkit_run(job, command, &log));
-    if (!works) fputs(log, stdout);
+    if (!works) printf("broken   nvcc works, but the grader cannot compile with it:\n%.1000s", log);
     free(log);
     return works;
+}
+
+// Criterion finds its tests through /proc, and talks to them through the other two.
+static bool has_mounts(void)
+{
+    const bool has = access("/proc/self/exe", F_OK) == 0 && access("/tmp", W_OK) == 0 &&
+                     access("/dev/shm", W_OK) == 0;
+    if (!has) puts("missing  /proc, or a writable /tmp or /dev/shm. The grader needs all three.");
+    return has;
 }
 
 int command_try_compiler(UNUSED char **arguments)
@@ -28,15 +37,18 @@ int command_try_compiler(UNUSED char **arguments)
     words_add(&compile, "trial.cu");
     words_add(&run, "./a.out");
 
-    printf("isolation: %s\n", sandbox_isolation());
+    if (!text_equal(sandbox_isolation(), "bubblewrap"))
+        puts("note     bubblewrap makes no sandbox here. Before you grade other people's code,\n"
+             "         see \"The sandbox\" in docs/setup.md.");
     sandbox_job job = toolkit_job(folder, CPU_SECONDS);
     const bool builds = works_in(&job, &compile), works = builds && works_in(&job, &run);
     if (builds && !works)
         puts("It builds, but does not start. Is TMPDIR, or /tmp, mounted noexec?");
+    if (works) printf("ok       the grader can compile (isolation: %s)\n", sandbox_isolation());
 
     toolkit_done(&job);
     words_free(&compile);
     words_free(&run);
     scratch_destroy(folder);
-    return works ? EXIT_SUCCESS : EXIT_FAILURE;
+    return has_mounts() && works ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -18,19 +18,13 @@ $(foreach folder,$(LAB_FOLDERS),$(eval $(call lab_rule,$(folder),$(call lab_numb
 ## watch: run and grade a lab each time that its file is saved (LAB=3)
 ## editor: write build/compile_commands.json, for completion in an editor
 ### grade-class: grade a download (LAB=3 FROM= ROSTER= COLUMN= REPORT= SEED= JOBS= SLURM=)
-COMMANDS := grade hint submit watch editor try-compiler grade-class
+### release: build the students' copy, build/release.tar.gz (LABS="1 2 3" TO=their-repository)
+### gradescope: build an autograder, build/gradescope-lab3.zip (LAB=3 SEED=)
+COMMANDS := grade hint submit watch editor try-compiler grade-class release gradescope
+.PHONY: $(COMMANDS) grader update
 $(COMMANDS): $(GRADER_NEEDS) ; $(Q)$(GRADER) $@
 grader: $(GRADER_NEEDS) ; @:
 
-### test-seeds: grade every sample answer under 20 seeds (slow)
-test-seeds: ; $(Q)SEEDS="$$(seq 20)" $(MAKE) test ONLY='*_lab*/*'
-
-.PHONY: $(COMMANDS) grader test-seeds
-
-GPU_TESTS += test-gpu-grader
-BENCHMARKS += bench-loop bench-class
-test-gpu-grader: $(BUILD)/card/find_gpu ; $(Q)grader/tests/on-card.sh $<
-bench-loop: ; $(Q)grader/tests/bench-loop.sh $(SIM_NVCC_FLAGS)
-bench-class: ; $(Q)grader/course/class/tests/bench.sh $(SIM_NVCC_FLAGS)
-### test-slurm: start a one-node Slurm on loopback, and grade a class on it (as root)
-test-slurm: ; $(Q)common/setup/require.sh $@ && grader/course/class/tests/on-slurm.sh
+# This is a script, so that it works when nothing builds.
+## update: take in a later release, and keep your own files (FROM=release.tar.gz)
+update: ; $(Q)grader/course/release/update.sh "$$FROM" .

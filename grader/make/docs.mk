@@ -29,7 +29,7 @@ notes_outputs = $(call outputs_in,$(1:%=solutions/%)) \
 DOCS_LABS := $(if $(LAB),$(filter $(LAB:lab%=%)-% 0$(LAB:lab%=%)-% $(LAB),$(LAB_FOLDERS)),$(LAB_FOLDERS))
 FOR_INSTRUCTOR := $(filter instructor,$(EDITION))
 
-.PHONY: docs handouts docs-needs handouts-needs test-handouts
+.PHONY: docs handouts docs-needs handouts-needs
 
 handouts-needs: $(STAGE_DOCS) $(call outputs_in,$(DOCS_LABS:%=labs/%)) \
                 $(if $(FOR_INSTRUCTOR),$(call notes_outputs,$(DOCS_LABS)))
@@ -46,8 +46,3 @@ docs handouts: %: %-needs
 
 TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \
     $(call outputs_in,docs/site docs/site/findings $(LAB_FOLDERS:%=labs/%))
-
-### test-handouts: build both editions' PDFs and check them (needs LaTeX)
-test-handouts: | $(READY)
-	$(Q)common/setup/require.sh $@
-	$(Q)+grader/course/handout/tests/check-pdfs.sh

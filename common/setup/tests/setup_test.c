@@ -102,7 +102,7 @@ Test(setup, doctor_fails_when_the_grader_cannot_compile)
     assert_status(on_mock_machine("common/setup/setup.sh"), 0);
     const shell_result run = on_mock_machine("common/setup/doctor.sh ls /no-such-header");
     assert_status(run, 1);
-    assert_contains(run.output, "the grader cannot compile with it:\n");
+    assert_contains(run.output, "the grader does not work here\n");
     assert_contains(run.output, "no-such-header");
     assert_lacks(run.output, "Ready");
 }

@@ -9,9 +9,7 @@
 
 #include "testing/shell.h"
 
-#ifndef BUILD_FOLDER
 #define BUILD_FOLDER "build"
-#endif
 
 #define SAMPLES "common/warpsim/tests/"
 #define WARPSIM BUILD_FOLDER "/bin/warpsim"

@@ -1,0 +1,89 @@
+#include "testing/timing.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "support/memory.h"
+#include "support/text.h"
+
+static pid_t start(const char *command)
+{
+    scratch_folder();
+    unsetenv("BXFI_MAP");
+    const pid_t child = fork();
+    cr_assert_geq(child, 0);
+    if (child > 0) return child;
+    execlp("bash", "bash", "-c", "exec &>\"$SCRATCH/log\"; eval \"$0\"", command, NULL);
+    _exit(127);
+}
+
+static const char *output_if_sound(int status)
+{
+    const char *log = shell("cat \"$SCRATCH/log\"").output;
+    cr_assert_eq(status, 0, "%.20000s", log);
+    return log;
+}
+
+timing timed(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *command = text_format_list(format, arguments);
+    va_end(arguments);
+    struct timespec from, to;
+    struct rusage usage;
+    int status = -1;
+    clock_gettime(CLOCK_MONOTONIC, &from);
+    wait4(start(command), &status, 0, &usage);
+    clock_gettime(CLOCK_MONOTONIC, &to);
+    free(command);
+    return (timing){(double)(to.tv_sec - from.tv_sec) + (double)(to.tv_nsec - from.tv_nsec) / 1e9,
+                    (double)usage.ru_maxrss / 1024, strtod(output_if_sound(status), NULL)};
+}
+
+static FILE *open_about(pid_t process, const char *name)
+{
+    char *path = text_format("/proc/%d/task/%d/%s", process, process, name);
+    FILE *file = fopen(path, "re");
+    free(path);
+    return file;
+}
+
+// Of a process and all its descendants, any of which may end meanwhile.
+static long resident_pages(pid_t process)
+{
+    long pages = 0;
+    FILE *sizes = open_about(process, "statm"), *children = open_about(process, "children");
+    if (sizes && fscanf(sizes, "%*d %ld", &pages) != 1) pages = 0;
+    for (pid_t child; children && fscanf(children, "%d", &child) == 1;)
+        pages += resident_pages(child);
+    if (sizes) fclose(sizes);
+    if (children) fclose(children);
+    return pages;
+}
+
+double peak_megabytes(const char *command)
+{
+    long peak = 0;
+    int status = -1;
+    for (const pid_t child = start(command); waitpid(child, &status, WNOHANG) == 0; usleep(2000)) {
+        const long pages = resident_pages(child);
+        peak = MAX(peak, pages);
+    }
+    output_if_sound(status);
+    return (double)(peak * sysconf(_SC_PAGESIZE)) / (1 << 20);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double values[ROUNDS])
+{
+    qsort(values, ROUNDS, sizeof *values, by_value);
+    return values[ROUNDS / 2];
+}

@@ -1,0 +1,27 @@
+/**
+ * @file timing.h
+ * @brief Times commands, for the benchmarks. A command that fails ends the benchmark.
+ */
+#ifndef TESTING_TIMING_H
+#define TESTING_TIMING_H
+
+#include "testing/shell.h"
+
+enum { ROUNDS = 5 }; /**< How many measurements a median is taken from. */
+
+typedef struct {
+    double seconds;
+    double largest_megabytes; /**< The peak of its largest process. */
+    double printed;           /**< The number that its output starts with, or 0. */
+} timing;
+
+/** @brief Runs a bash command line, given as for printf(), with no limit on its time. */
+timing timed(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/** @brief The peak memory of all of a command's processes together. Watching slows them down. */
+double peak_megabytes(const char *command);
+
+/** @brief Sorts the values, and returns the middle one. */
+double median(double values[ROUNDS]);
+
+#endif

@@ -1,0 +1,40 @@
+// Times `make grade-class` beside nvcc alone on the same files and cores.
+// STUDENTS="300 3000" gives the sizes of class.
+#include <stdio.h>
+
+#include "grader/build/build.h"
+#include "grader/course/class/tests/extra/made_up_class.h"
+#include "grader/options.h"
+
+#define GRADE_CLASS "make grade-class LAB=3 FROM=$SCRATCH/in REPORT=$SCRATCH/out"
+
+static void print_row(long students, const char *compile)
+{
+    make_up_class(students);
+    timed("rm -rf $SCRATCH/{out,cache} && make grade LAB=3 FROM=solutions REPORT=$SCRATCH/warm");
+    const timing peer = timed("find $SCRATCH/in -name lab3.cu | xargs -P %u -I{} '%s' "
+                              "-Ilabs/03-atomic-sum -c {} -o /dev/null",
+                              usable_cores(), compile);
+    const timing ours = timed(GRADE_CLASS), again = timed(GRADE_CLASS);
+    cr_assert_eq((long)timed("grep -c ,graded, $SCRATCH/out/grades.csv").printed, students);
+    printf("%8ld %8.1f %8.1f %6.2f %11.0f %10.1f\n", students, peer.seconds, ours.seconds,
+           ours.seconds / peer.seconds, ours.largest_megabytes, again.seconds);
+    fflush(stdout);
+}
+
+Test(bench, class)
+{
+    words sizes = {0}, nvcc = {0};
+    words_split(&sizes, option_text("STUDENTS") ? option_text("STUDENTS") : "300");
+    build_add_nvcc(&nvcc, lab_named("3"), BACKEND_SIM);
+    char *compile = words_join(&nvcc, "' '");
+    use_empty_cache();
+    unsetenv("ROSTER");
+    printf(
+        "A class of lab 3 on %u cores\nstudents   nvcc s   ours s  ratio  largest MB  regrade s\n",
+        usable_cores());
+    LIST_EACH (size, &sizes) print_row(strtol(*size, NULL, 10), compile);
+    words_free(&sizes);
+    words_free(&nvcc);
+    free(compile);
+}

@@ -1,0 +1,25 @@
+# The tests and benchmarks that `make test` leaves out: they need a card, LaTeX, Slurm or a quiet
+# machine. Every tests/extra/*.c goes into a second Criterion program.
+
+EXTRA_TESTS := $(BUILD)/bin/extra-tests
+$(EXTRA_TESTS): $(call objects,$(shell find common grader -path '*/tests/extra/*.c') $(wildcard common/testing/*.c)) \
+                $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_LIB) | $(GRADER_NEEDS) $(WARPSIM)
+	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(WARPSIM_LIBS) $(TEST_LIBS) -o $(OUTPUT)
+run_extra = env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(EXTRA_TESTS) --jobs 1 --filter '$(1)'
+
+GPU_TESTS += test-gpu-suites
+BENCHMARKS += bench-simulator bench-loop bench-class
+$(call in_order,$(GPU_TESTS))
+test-gpu-suites: $(EXTRA_TESTS) $(BUILD)/card/find_gpu ; $(Q)$(call run_extra,gpu_*/*)
+bench-simulator: $(BUILD)/bench/on_warpsim $(BUILD)/bench/on_oclgrind
+bench-simulator bench-loop bench-class: bench-%: $(EXTRA_TESTS) ; $(Q)$(call run_extra,bench/$*)
+
+### test-handouts: build both editions' PDFs and check them (needs LaTeX)
+### test-slurm: start a one-node Slurm on loopback, and grade a class on it (as root)
+test-handouts test-slurm: test-%: $(EXTRA_TESTS)
+	$(Q)common/setup/require.sh $@ && $(call run_extra,$(subst handouts,pdfs,$*)/*)
+
+### test-seeds: grade every sample answer under 20 seeds (slow)
+### test-debug-builds: run the simulator's sample programs built with nvcc -G (slow)
+test-seeds: ; $(Q)SEEDS="$$(seq 20)" $(MAKE) test ONLY='*_lab*/*'
+test-debug-builds: ; $(Q)SAMPLE_FLAGS=-G $(MAKE) test ONLY='warpsim_samples/*'
