@@ -203,6 +203,36 @@ char *source_respell(const source *file, const char *text)
     return text_close(&built);
 }
 
+// The simulator shortens a path that starts in the checkout.
+static bool is_same_name(const char *path, const char *name)
+{
+    char *printable = text_printable(path), *checkout = getcwd(NULL, 0);
+    char *whole = text_format("%s/%s", checkout ? checkout : "", name);
+    const bool is_same =
+        text_equal(path, name) || text_equal(printable, name) || text_equal(path, whole);
+    free(printable);
+    free(checkout);
+    free(whole);
+    return is_same;
+}
+
+char *source_text_named(const void *opened, const char *name)
+{
+    const source *file = opened;
+    if (!file->text) return NULL;
+    words pairs = {0};
+    add_spellings(&pairs, file, file->recorded);
+    add_spellings(&pairs, file, file->neutral);
+    const char *text = NULL;
+    for (size_t i = 0; !text && i < pairs.count; i++) {
+        const size_t place = i / 2 % (file->headers.count + 1);
+        if (is_same_name(pairs.items[i], name))
+            text = place < file->headers.count ? file->headers.items[place].text : file->text;
+    }
+    words_free(&pairs);
+    return text ? text_copy(text) : NULL;
+}
+
 char *source_fingerprint(const source *file)
 {
     words parts = {0};

@@ -41,6 +41,12 @@ void source_close(source *file);
 /** @brief A copy of @p text that spells the file's and its headers' names as the user does. */
 char *source_respell(const source *file, const char *text);
 
+/**
+ * @brief A copy of the text of the `source` @p file or of one of its headers, by its name in a
+ * report or in the compiled program. NULL for any other name. It suits warpsim's source_reader.
+ */
+char *source_text_named(const void *file, const char *name);
+
 /** @brief A hash that changes when the file or one of its headers does. */
 char *source_fingerprint(const source *file);
 

@@ -50,8 +50,7 @@ char *check_rerun_command(const json_t *report, const source *file, const json_t
 
 finding_style style_quoting(const source *file)
 {
-    return (finding_style){.only_file = file->shown,
-                           .only_file_text = file->text ? file->text : ""};
+    return (finding_style){.sources = {source_text_named, file}};
 }
 
 void check_print_findings(FILE *out, const json_t *check, const source *file, bool colour)

@@ -129,7 +129,7 @@ static void write_table(const listing *l, const char *text, bool is_whole)
 void page_listing(const page *p, const char *file, listing_extent extent, const json_t *findings,
                   const json_t *kernels)
 {
-    char *text = source_text(p->sources, file);
+    char *text = source_read(&p->sources->sources, file);
     listing l = {.page = p, .file = file, .findings = findings};
     for (const char *line = text; line; line = source_next_line(line))
         LIST_PUSH(&l.lines, (line_facts){0});

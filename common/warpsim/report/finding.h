@@ -66,13 +66,18 @@ json_t *finding_to_json(const finding *found);
 /** @brief The reverse of finding_to_json(); NULL if @p json is no finding. */
 finding *finding_from_json(const json_t *json);
 
+/** @brief Where a program's source comes from. All zero reads it from the disk. */
+typedef struct {
+    /** Returns the text, to free(), of a file as the compiler recorded its name; or NULL. */
+    char *(*read)(const void *context, const char *file);
+    const void *context;
+} source_reader;
+
 typedef struct {
     bool colour;
     const char *rerun; /**< A command that shows the fault again, or NULL. */
-    /** NULL lets any file be quoted. For someone else's program, name its one source file here
-     * as the sites spell it: a `#line` could otherwise have any file printed. */
-    const char *only_file;
-    const char *only_file_text; /**< Its contents; NULL to read it from disk. */
+    /** Give one for someone else's program: a `#line` could otherwise have any file printed. */
+    source_reader sources;
 } finding_style;
 
 /** @brief Prints a finding as a compiler would, with the source lines that it names. */

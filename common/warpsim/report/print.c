@@ -71,7 +71,7 @@ static const finding_site *next_site(const finding *found, const char *file, uin
 
 static void print_file(const printer *p, const char *file)
 {
-    char *source = source_text(p->style, file);
+    char *source = source_read(&p->style->sources, file);
     for (const finding_site *at = next_site(p->found, file, 0), *next; at; at = next) {
         print_line(p, source, file, at->line);
         next = next_site(p->found, file, (uint64_t)at->line + 1);

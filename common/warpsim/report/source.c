@@ -12,13 +12,6 @@ char *source_read(const source_reader *sources, const char *file)
     return file_read(file, MAX_SOURCE_BYTES, NULL);
 }
 
-char *source_text(const finding_style *style, const char *file)
-{
-    if (style->only_file && !text_equal(file, style->only_file)) return NULL;
-    if (style->only_file && style->only_file_text) return text_copy(style->only_file_text);
-    return file_read(file, MAX_SOURCE_BYTES, NULL);
-}
-
 const char *source_next_line(const char *text)
 {
     const char *end = text ? strchr(text, '\n') : NULL;
