@@ -37,6 +37,7 @@ static const struct {
     {"handouts", command_handouts, 1, "LAB EDITION"},
     {"release", command_release, 0, "LABS"},
     {"gradescope", command_gradescope, 0, "LAB SEED SHOW_SEED"},
+    {"page-folders", command_page_folders, 1, "LAB EDITION"},
     {"run-example", command_run_example, 2, ""},
 
     {"new-lab", command_new_lab, 0, "LIKE"},

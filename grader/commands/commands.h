@@ -60,4 +60,7 @@ NOT_SHIPPED int command_check_lab(char **arguments);
 /** @brief Rewrites the parts of the docs that come from the specs and the measured results. */
 NOT_SHIPPED int command_tables(char **arguments);
 
+/** @brief `page-folders GOAL` prints the folders whose examples that goal needs. */
+int command_page_folders(char **arguments);
+
 #endif

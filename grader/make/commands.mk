@@ -20,7 +20,9 @@ $(foreach folder,$(LAB_FOLDERS),$(eval $(call lab_rule,$(folder),$(call lab_numb
 ### grade-class: grade a download (LAB=3 FROM= ROSTER= COLUMN= REPORT= SEED= JOBS= SLURM=)
 ### release: build the students' copy, build/release.tar.gz (LABS="1 2 3" TO=their-repository)
 ### gradescope: build an autograder, build/gradescope-lab3.zip (LAB=3 SEED=)
-COMMANDS := grade hint submit watch editor try-compiler grade-class release gradescope
+### new-lab: add a small working lab (NAME=saxpy), or a copy of one to vary (NAME= LIKE=3)
+### tables: bring the docs' tables and charts up to date with each spec.c and results.csv
+COMMANDS := grade hint submit watch editor try-compiler grade-class release gradescope new-lab tables
 .PHONY: $(COMMANDS) grader update
 $(COMMANDS): $(GRADER_NEEDS) ; $(Q)$(GRADER) $@
 grader: $(GRADER_NEEDS) ; @:

@@ -1,8 +1,6 @@
 # The handouts, as a site and as PDFs. docs/handouts.md says how a page is written.
 
-STAGE_DOCS := $(GRADER)
 EXAMPLES := $(BUILD)/examples
-export EDITION ?= student
 .PRECIOUS: $(EXAMPLES)/%.cu.o
 
 # A page shows what its examples really print. They are compiled apart from being run, so that a
@@ -18,31 +16,17 @@ $(EXAMPLES)/solutions/%/harness.txt: $(BUILD)/harnesses/solutions/% $(WARPSIM)
 	$(WRITE) { echo '$$ make lab$(call lab_number,$*) BACKEND=sim FROM=solutions'; \
 	    $(WARPSIM) --run $< 2>/dev/null || (($$? == 1)); } >$(OUTPUT)
 
-# $(call outputs_in,FOLDERS) names the output of each example that those folders hold.
-outputs_in = $(patsubst %,$(EXAMPLES)/%.txt, \
-    $(wildcard $(addsuffix /examples/*.cu,$(1)) $(addsuffix /faulty/*.cu,$(1))))
-# $(call notes_outputs,LAB_FOLDERS) likewise, for the instructor's notes.
-notes_outputs = $(call outputs_in,$(1:%=solutions/%)) \
-    $(patsubst %/notes.md,$(EXAMPLES)/%/harness.txt,$(wildcard $(1:%=solutions/%/notes.md)))
+# $(call outputs_in,FOLDERS) names what the pages in those folders show.
+outputs_in = $(patsubst %,$(EXAMPLES)/%.txt,$(wildcard $(1:%=%/examples/*.cu) $(1:%=%/faulty/*.cu))) \
+    $(patsubst %/notes.md,$(EXAMPLES)/%/harness.txt,$(wildcard $(1:%=%/notes.md)))
+TEST_NEEDS += $(call outputs_in,docs/site docs/site/findings $(wildcard labs/* solutions/*))
 
-# LAB= may be 3, 03, lab3 or 03-atomic-sum. If it names no lab, stage-docs says so.
-DOCS_LABS := $(if $(LAB),$(filter $(LAB:lab%=%)-% 0$(LAB:lab%=%)-% $(LAB),$(LAB_FOLDERS)),$(LAB_FOLDERS))
-FOR_INSTRUCTOR := $(filter instructor,$(EDITION))
-
-.PHONY: docs handouts docs-needs handouts-needs
-
-handouts-needs: $(STAGE_DOCS) $(call outputs_in,$(DOCS_LABS:%=labs/%)) \
-                $(if $(FOR_INSTRUCTOR),$(call notes_outputs,$(DOCS_LABS)))
-	@:
-
-docs-needs: handouts-needs $(call outputs_in,docs/site docs/site/findings)
-	@:
-
+# The program says which examples the chosen pages have, so that `make docs LAB=3` runs no others.
 ## docs: build the handouts' site in build/docs/html (LAB=3 EDITION=instructor COURSE=)
 ## handouts: build one PDF a lab in build/handouts (the same options)
-docs handouts: %: %-needs
-	$(Q)common/setup/require.sh $@
-	$(Q)$(GRADER) $@ $(BUILD)/$@$(if $(FOR_INSTRUCTOR),-instructor)
-
-TEST_NEEDS += $(STAGE_DOCS) $(call notes_outputs,$(LAB_FOLDERS)) \
-    $(call outputs_in,docs/site docs/site/findings $(LAB_FOLDERS:%=labs/%))
+### check-lab: check a lab's skeleton, solution, harness and handout (LAB=12)
+.PHONY: docs handouts check-lab outputs
+outputs: $(call outputs_in,$(PAGE_FOLDERS)) ; @:
+docs handouts check-lab: $(GRADER_NEEDS)
+	$(Q)common/setup/require.sh $@; folders=$$($(GRADER) page-folders $@ | xargs); $(MAKE) outputs PAGE_FOLDERS="$$folders"
+	$(Q)$(GRADER) $@ $(BUILD)/$@$(if $(filter instructor,$(EDITION)),-instructor)

@@ -2,7 +2,7 @@
 # machine. Every tests/extra/*.c goes into a second Criterion program.
 
 EXTRA_TESTS := $(BUILD)/bin/extra-tests
-$(EXTRA_TESTS): $(call objects,$(shell find common grader -path '*/tests/extra/*.c') $(wildcard common/testing/*.c)) \
+$(EXTRA_TESTS): $(call objects,$(shell find common grader -path '*/tests/extra/*.c') $(filter-out %/count.c,$(wildcard common/testing/*.c))) \
                 $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_LIB) | $(GRADER_NEEDS) $(WARPSIM)
 	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(WARPSIM_LIBS) $(TEST_LIBS) -o $(OUTPUT)
 run_extra = env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(EXTRA_TESTS) --jobs 1 --filter '$(1)'

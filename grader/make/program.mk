@@ -40,7 +40,6 @@ $(GRADER_VERSION): $(GRADER) $(DRIVER) $(RUNTIME_LIB)
 MAY_USE_CARD := $(if $(filter sim,$(BACKEND)),,$(filter gpu,$(BACKEND))$(wildcard \
     /dev/nvidiactl /dev/dxg /usr/lib*/libcuda.so.1 /usr/lib/*/libcuda.so.1))
 GRADER_NEEDS := $(GRADER_VERSION) $(if $(MAY_USE_CARD),$(BUILD)/card/find_gpu)
-export BUILD
 
 TEST_NEEDS += $(GRADER_NEEDS) $(WARPSIM)
 TEST_LINK += $(SPECS) $(SUBMISSION_LIB)
