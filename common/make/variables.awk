@@ -13,12 +13,12 @@ function distance(a, b,    i, j, d) {
 }
 
 function complaint(name,    k, pattern, far, best, advice) {
-    best = 0.51
+    best = length(name) / 2 + 1
     advice = "The names are in common/make/variables.txt"
     for (k = 1; k <= count; k++) {
         pattern = known[k]
         if (sub(/\*/, ".*", pattern) ? name ~ "^" pattern "$" : name == pattern) return ""
-        far = distance(toupper(name), pattern) / length(length(name) > length(pattern) ? name : pattern)
+        far = distance(toupper(name), pattern)
         if (pattern == known[k] && far < best) { best = far; advice = "The nearest one is " pattern "=" }
     }
     return "There is no variable " name "=. " advice
