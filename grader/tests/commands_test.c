@@ -6,6 +6,7 @@
 
 Test(commands, a_newcomer_is_told_what_to_do_and_then_sees_progress)
 {
+    use_empty_cache();
     copy_checkout();
     const shell_result fresh = shell(IN_COPY "make lab3 && make grade");
     assert_status(fresh, 0);
@@ -26,7 +27,7 @@ Test(commands, a_newcomer_is_told_what_to_do_and_then_sees_progress)
 
     // One edit adds one object and one verdict, beside those of that lab's reference.
     const shell_result edited = shell(
-        IN_COPY "count() { ls -d build/cache/*/{lab.o,verdicts*} | wc -l; }; before=$(count); "
+        IN_COPY "count() { ls -d ../cache/*/{lab.o,verdicts*} | wc -l; }; before=$(count); "
                 "cp solutions/01-simple-sum/answers/plain.cu labs/01*/lab1.cu && make lab1 && "
                 "make grade && make grade >/dev/null && echo added $(($(count) - before))");
     assert_contains(edited.output, "Lab 1: labs/01-simple-sum/lab1.cu");
