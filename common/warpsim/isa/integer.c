@@ -108,10 +108,10 @@ INTEGER(larger_halves, on_halves(o, larger))
 INTEGER(dot_bytes, dot_product(form, in, true))
 INTEGER(dot_halves, dot_product(form, in, false))
 
-#define WITH_CARRY(name, modifiers, inputs, ...)                        \
-    {name " cc " modifiers, "T carry = " inputs, __VA_ARGS__},          \
-    {name "c " modifiers, "T = " inputs " carry", __VA_ARGS__},         \
-    {name "c cc " modifiers, "T carry = " inputs " carry", __VA_ARGS__}
+#define WITH_CARRY(name, half, inputs, ...)                             \
+    {name half " cc $long", "T carry = " inputs, __VA_ARGS__},          \
+    {name "c" half " $int", "T = " inputs " carry", __VA_ARGS__},       \
+    {name "c" half " cc $long", "T carry = " inputs " carry", __VA_ARGS__}
 
 const isa_row isa_integers[] = {
     {"add $int", "T = T T", TIME_INTEGER, .unset = UNSET_CARRIES_UP, .lane = add},
@@ -126,9 +126,9 @@ const isa_row isa_integers[] = {
     {"mul24 lo|hi u32|s32", "T = T T", TIME_PRODUCT, .lane = multiply24},
     {"mad24 lo|hi u32|s32", "T = T T T", TIME_PRODUCT, .lane = multiply24},
     {"mad24 hi sat s32", "T = T T T", TIME_PRODUCT, .lane = multiply24},
-    WITH_CARRY("add", "$long", "T T", TIME_INTEGER, .lane = add_carry),
-    WITH_CARRY("sub", "$long", "T T", TIME_INTEGER, .lane = subtract_borrow),
-    WITH_CARRY("mad", "lo|hi $long", "T T T", TIME_PRODUCT, .unset = UNSET_MULTIPLIES, .lane = multiply_add_carry),
+    WITH_CARRY("add", "", "T T", TIME_INTEGER, .lane = add_carry),
+    WITH_CARRY("sub", "", "T T", TIME_INTEGER, .lane = subtract_borrow),
+    WITH_CARRY("mad", " lo|hi", "T T T", TIME_PRODUCT, .unset = UNSET_MULTIPLIES, .lane = multiply_add_carry),
     {"sad $int", "T = T T T", TIME_INTEGER, .lane = add_distance},
     {"div $int", "T = T T", TIME_SEQUENCE, .lane = quotient},
     {"rem $int", "T = T T", TIME_SEQUENCE, .lane = left_over},

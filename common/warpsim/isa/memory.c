@@ -62,27 +62,35 @@ static uint64_t zero(const lane_operands *o)
 // clang-format off
 #define LOAD(syntax) {syntax " ?v2|v4 $data", "T*V = [] hint", TIME_MEMORY, ROLE_LOAD, .warp = access_memory}
 #define STORE(syntax) {syntax " ?v2|v4 $data", "[] T*V hint", TIME_MEMORY, ROLE_STORE, .warp = access_memory}
-#define UPDATE(name, how, operands) \
-    {name " +relaxed ?$scope ?global|$shared ?L2::cache_hint " how, operands " hint", TIME_MEMORY, ROLE_ATOMIC, .warp = access_memory}
-#define ATOM(how, values) UPDATE("atom ?relaxed|acquire|release|acq_rel", how, "T = [] " values)
-#define ATOM_AND_RED(how) ATOM(how, "T"), UPDATE("red ?relaxed|release", how, "[] T")
+#define ATOM(syntax, values) \
+    {"atom +relaxed ?relaxed|acquire|release|acq_rel ?$scope " syntax, "T = [] " values, TIME_MEMORY, ROLE_ATOMIC, .warp = access_memory}
+#define RED(syntax, values) \
+    {"red +relaxed ?relaxed|release ?$scope " syntax, "[] " values, TIME_MEMORY, ROLE_ATOMIC, .warp = access_memory}
+#define UPDATE(row, how) row("?global ?L2::cache_hint " how, "T hint"), row("$shared " how, "T")
+#define ATOM_AND_RED(how) UPDATE(ATOM, how), UPDATE(RED, how)
 
 // The machine has no caches, so hints about them change nothing.
 const isa_row isa_memory[] = {
-    LOAD("ld ?weak ?$space ?ca|cg|cs|lu|cv|$evict ?L2::cache_hint ?$prefetch"),
+    LOAD("ld ?weak $space ?ca|cg|cs|lu|cv"),
+    LOAD("ld ?weak ?global ?ca|cg|cs|lu|cv|$evict ?L2::cache_hint ?$prefetch"),
     LOAD("ld global nc ?ca|cg|cs|$evict ?L2::cache_hint ?$prefetch"),
     LOAD("ld volatile ?global|$shared|local ?$prefetch"),
-    LOAD("ld ?mmio relaxed|acquire $scope ?global|$shared ?$evict ?L2::cache_hint ?$prefetch"),
+    LOAD("ld relaxed|acquire $scope ?global ?$evict ?L2::cache_hint ?$prefetch"),
+    LOAD("ld relaxed|acquire $scope $shared"),
+    LOAD("ld mmio relaxed sys ?global"),
     LOAD("ldu ?global"),
-    STORE("st ?weak ?global|$shared|local|param|param::func ?wb|cg|cs|wt|$evict ?L2::cache_hint"),
+    STORE("st ?weak $shared|local|param|param::func ?wb|cg|cs|wt"),
+    STORE("st ?weak ?global ?wb|cg|cs|wt|$evict ?L2::cache_hint"),
     STORE("st volatile ?global|$shared|local"),
-    STORE("st ?mmio relaxed|release $scope ?global|$shared ?$evict ?L2::cache_hint"),
+    STORE("st relaxed|release $scope ?global ?$evict ?L2::cache_hint"),
+    STORE("st relaxed|release $scope $shared"),
+    STORE("st mmio relaxed sys ?global"),
     ATOM_AND_RED("add u32|s32|u64|f32|f64"),
     ATOM_AND_RED("min|max $long"),
     ATOM_AND_RED("inc|dec u32"),
     ATOM_AND_RED("$logic b32|b64"),
-    ATOM("exch b32|b64", "T"),
-    ATOM("cas $bits", "T T"),
+    UPDATE(ATOM, "exch b32|b64"),
+    ATOM("?global|$shared cas $bits", "T T"),
     {"membar cta|gl|sys", "", TIME_MEMORY, ROLE_FENCE, .warp = fence},
     {"fence ?sc|acq_rel|acquire|release $scope", "", TIME_MEMORY, ROLE_FENCE, .warp = fence},
 
@@ -96,7 +104,8 @@ const isa_row isa_memory[] = {
     {"createpolicy fractional $priority ?L2::evict_first|L2::evict_unchanged b64", "T = ?f32", TIME_FREE, .lane = zero},
     {"createpolicy range ?global $priority ?L2::evict_first|L2::evict_unchanged b64", "T = [] u32 u32", TIME_INTEGER, .lane = zero},
     {"createpolicy cvt L2 b64", "T = T", TIME_FREE, .lane = zero},
-    {"prefetch ?global|local L1|L2|L2::evict_last|L2::evict_normal", "[]", TIME_MEMORY, .role = ROLE_NOTHING},
+    {"prefetch ?global|local L1|L2", "[]", TIME_MEMORY, .role = ROLE_NOTHING},
+    {"prefetch ?global L2::evict_last|L2::evict_normal", "[]", TIME_MEMORY, .role = ROLE_NOTHING},
     {"prefetchu L1", "[]", TIME_MEMORY, .role = ROLE_NOTHING},
     {"applypriority ?global L2::evict_normal", "[] u32", TIME_MEMORY, .role = ROLE_NOTHING},
     {"discard ?global L2", "[] u32", TIME_MEMORY, .role = ROLE_NOTHING},

@@ -165,22 +165,22 @@ static uint64_t test_property(const lane_operands *o)
 
 /// Only single precision has `.ftz` and `.sat`, and the two precisions use different pipes.
 #define BOTH(syntax, single_only, operands, single_timing, double_timing, handler) \
-    {syntax " " single_only " f32", operands, single_timing, .lane = handler},     \
+    {syntax single_only " f32", operands, single_timing, .lane = handler},     \
     {syntax " f64", operands, double_timing, .lane = handler}
 
 const isa_row isa_reals[] = {
-    BOTH("add ?$round", "?ftz ?sat", "T = T T", TIME_SINGLE, TIME_DOUBLE, add_reals),
-    BOTH("sub ?$round", "?ftz ?sat", "T = T T", TIME_SINGLE, TIME_DOUBLE, subtract),
-    BOTH("mul ?$round", "?ftz ?sat", "T = T T", TIME_SINGLE, TIME_DOUBLE, multiply),
-    BOTH("fma $round", "?ftz ?sat", "T = T T T", TIME_SINGLE, TIME_DOUBLE, multiply_add),
-    BOTH("mad $round", "?ftz ?sat", "T = T T T", TIME_SINGLE, TIME_DOUBLE, multiply_add),
-    BOTH("div $round", "?ftz", "T = T T", TIME_SEQUENCE, TIME_DOUBLE_SEQUENCE, divide),
-    BOTH("rcp $round", "?ftz", "T = T", TIME_SEQUENCE, TIME_DOUBLE_SEQUENCE, reciprocal),
-    BOTH("sqrt $round", "?ftz", "T = T", TIME_SEQUENCE, TIME_DOUBLE_SEQUENCE, square_root),
-    BOTH("abs", "?ftz", "T = T", TIME_FREE, TIME_FREE, magnitude),
-    BOTH("neg", "?ftz", "T = T", TIME_FREE, TIME_FREE, negate),
-    BOTH("min", "?ftz ?NaN", "T = T T", TIME_INTEGER, TIME_DOUBLE, smaller),
-    BOTH("max", "?ftz ?NaN", "T = T T", TIME_INTEGER, TIME_DOUBLE, larger),
+    BOTH("add ?$round", " ?ftz ?sat", "T = T T", TIME_SINGLE, TIME_DOUBLE, add_reals),
+    BOTH("sub ?$round", " ?ftz ?sat", "T = T T", TIME_SINGLE, TIME_DOUBLE, subtract),
+    BOTH("mul ?$round", " ?ftz ?sat", "T = T T", TIME_SINGLE, TIME_DOUBLE, multiply),
+    BOTH("fma $round", " ?ftz ?sat", "T = T T T", TIME_SINGLE, TIME_DOUBLE, multiply_add),
+    BOTH("mad $round", " ?ftz ?sat", "T = T T T", TIME_SINGLE, TIME_DOUBLE, multiply_add),
+    BOTH("div $round", " ?ftz", "T = T T", TIME_SEQUENCE, TIME_DOUBLE_SEQUENCE, divide),
+    BOTH("rcp $round ?ftz", "", "T = T", TIME_SEQUENCE, TIME_DOUBLE_SEQUENCE, reciprocal),
+    BOTH("sqrt $round", " ?ftz", "T = T", TIME_SEQUENCE, TIME_DOUBLE_SEQUENCE, square_root),
+    BOTH("abs", " ?ftz", "T = T", TIME_FREE, TIME_FREE, magnitude),
+    BOTH("neg", " ?ftz", "T = T", TIME_FREE, TIME_FREE, negate),
+    BOTH("min", " ?ftz ?NaN", "T = T T", TIME_INTEGER, TIME_DOUBLE, smaller),
+    BOTH("max", " ?ftz ?NaN", "T = T T", TIME_INTEGER, TIME_DOUBLE, larger),
     {"min ?ftz ?NaN xorsign abs f32", "T = T T", TIME_INTEGER, .lane = smaller_magnitude},
     {"max ?ftz ?NaN xorsign abs f32", "T = T T", TIME_INTEGER, .lane = larger_magnitude},
     {"copysign f32|f64", "T = T T", TIME_INTEGER, .lane = copy_sign},
