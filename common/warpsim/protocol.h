@@ -85,7 +85,7 @@ typedef enum {
 /** @brief cudaStreamNonBlocking and cudaEventDisableTiming. */
 enum { STREAM_NON_BLOCKING = 1, EVENT_UNTIMED = 2 };
 
-typedef enum { LIMIT_HEAP, LIMIT_DYNAMIC_SHARED } limit_name;
+typedef enum { LIMIT_HEAP, LIMIT_DYNAMIC_SHARED, LIMIT_STACK } limit_name;
 
 typedef enum { REMEDY_CRASH, REMEDY_OPEN_PAGE, REMEDY_STEP } fault_remedy;
 

@@ -44,7 +44,7 @@ phrase array_name(const region *r, const shared_array *array)
     }
     switch (r->kind) {
     case REGION_SHARED: return phrase_format("shared memory");
-    case REGION_LOCAL: return phrase_format("the thread's local variables");
+    case REGION_LOCAL: return phrase_format("a local array");
     case REGION_CONSTANT: return phrase_format("the kernel's parameters");
     case REGION_MANAGED: return phrase_format("the %" PRIu64 "-byte managed allocation", r->size);
     case REGION_PINNED: return phrase_format("the %" PRIu64 "-byte pinned allocation", r->size);

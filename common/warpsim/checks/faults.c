@@ -97,6 +97,10 @@ static void explain_unmapped(const fault_reporter *r, finding *found, const faul
     if (on_host)
         finding_help(found, "a kernel cannot reach memory from malloc(), new or a host variable: "
                             "pass it an array from cudaMalloc(), and copy with cudaMemcpy()");
+    else if (address_is_local(f->address))
+        finding_help(found,
+                     "a local array ends when its function returns, so a pointer to it must not be "
+                     "used after that; also check that the index did not go below 0 or overflow");
     else
         finding_help(found, "check that the pointer was set, that its cudaMalloc() succeeded, and "
                             "that the index did not overflow");
@@ -128,13 +132,23 @@ static void explain_bad_free(const fault_reporter *r, finding *found, const faul
 static void explain_bad_call(const fault_reporter *r, finding *found, const fault *f)
 {
     (void)r;
-    const bool overflow = f->kind == FAULT_STACK_OVERFLOW;
-    finding_say(found, overflow ? "a thread's stack overflows"
-                                : "a thread calls through a pointer that is no device function");
+    finding_say(found, "a thread calls through a pointer that is no device function");
     finding_label(found, f->where, "%s calls here", culprit(f).text);
     finding_note(found, "%s", place(f).text);
-    finding_help(found, overflow ? "check that the recursion ends"
-                                 : "a device function's address must be taken in device code");
+    finding_help(found, "a device function's address must be taken in device code");
+}
+
+static void explain_stack_overflow(const fault_reporter *r, finding *found, const fault *f)
+{
+    (void)r;
+    finding_say(found, "a thread's stack overflows");
+    finding_label(found, f->where, "%s is %" PRId64 " calls deep here", culprit(f).text, f->offset);
+    finding_note(found, "each thread has a stack of %" PRIu64 " bytes, %s", f->limit,
+                 place(f).text);
+    finding_note(found, "a GPU may need more for each call, and so may overflow sooner");
+    finding_help(found,
+                 "check that the recursion ends. If it does, write it as a loop, or ask for "
+                 "a larger stack before the launch: cudaDeviceSetLimit(cudaLimitStackSize, bytes)");
 }
 
 static void explain_mask(const fault_reporter *r, finding *found, const fault *f)
@@ -194,6 +208,22 @@ void report_unsupported(finding_log *log, site *where, const char *what)
                         "launches from the device are not simulated");
 }
 
+void report_memory_limit(finding_log *log, site *where, const address_space *memory, uint64_t size)
+{
+    if (size > CARD_MEMORY_BYTES - MIN(memory->used, CARD_MEMORY_BYTES)) return;
+    finding *found = log_open(log, FINDING_UNSUPPORTED, SEVERITY_ERROR, where, NULL);
+    if (!found) return;
+    finding_say(found, "the simulator has no room for %" PRIu64 " more bytes of memory", size);
+    finding_label(found, where, "needed here");
+    finding_note(found,
+                 "it has %" PRIu64 " bytes, of which %" PRIu64
+                 " are in use, and each array must be under 4 GB",
+                 memory->capacity, memory->used);
+    finding_note(found, "this is a limit of the simulator, not a fault in the program");
+    finding_help(found, "use smaller arrays, or run it on a GPU. Outside a lab, `warpsim --memory` "
+                        "gives the simulator more");
+}
+
 typedef void explainer(const fault_reporter *r, finding *found, const fault *f);
 
 static const struct {
@@ -206,7 +236,7 @@ static const struct {
     [FAULT_UNMAPPED] = {FINDING_OUT_OF_BOUNDS, explain_unmapped},
     [FAULT_WRONG_SPACE] = {FINDING_OUT_OF_BOUNDS, explain_wrong_space},
     [FAULT_BAD_FREE] = {FINDING_BAD_FREE, explain_bad_free},
-    [FAULT_STACK_OVERFLOW] = {FINDING_OUT_OF_BOUNDS, explain_bad_call},
+    [FAULT_STACK_OVERFLOW] = {FINDING_OUT_OF_BOUNDS, explain_stack_overflow},
     [FAULT_BAD_CALL] = {FINDING_HOST_POINTER, explain_bad_call},
     [FAULT_NOT_IN_MASK] = {FINDING_WARP_MASK, explain_mask},
     [FAULT_LANES_NEVER_COME] = {FINDING_WARP_MASK, explain_mask},

@@ -20,4 +20,7 @@ void faults_attach(fault_reporter *reporter, machine *m);
  * `cudaGraphLaunch`". */
 void report_unsupported(finding_log *log, site *where, const char *what);
 
+/** @brief Reports that the simulator has no room for @p size more bytes, unless no card has. */
+void report_memory_limit(finding_log *log, site *where, const address_space *memory, uint64_t size);
+
 #endif

@@ -16,10 +16,13 @@ static void begin_service(warp *w, const instruction *step, lane_mask lanes, uin
     charge(w->launch, cost * lane_count(lanes));
 }
 
+/// On a card, lanes that sleep fall behind the others until something makes them meet.
 static void read_active_mask(warp *w, const instruction *step, lane_mask lanes)
 {
     begin_service(w, step, lanes, 0);
-    FOR_EACH_LANE (lane, lanes) write_lane(w, step->out[0], lane, lanes);
+    FOR_EACH_LANE (lane, lanes)
+        write_lane(w, step->out[0], lane,
+                   lanes & (w->slept & lane_bit(lane) ? w->slept : ~w->slept));
 }
 
 static void read_clock(warp *w, const instruction *step, lane_mask lanes)
@@ -31,7 +34,8 @@ static void read_clock(warp *w, const instruction *step, lane_mask lanes)
 
 static void take_a_nap(warp *w, const instruction *step, lane_mask lanes)
 {
-    (void)step, (void)lanes;
+    (void)step;
+    if (lanes != w->live) w->slept |= lanes;
     note_poll(w, 0);
 }
 

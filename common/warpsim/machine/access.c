@@ -31,11 +31,26 @@ INLINE target shared_target(const warp *w, uint64_t address)
     return t;
 }
 
+static target local_target(warp *w, unsigned lane, uint64_t address)
+{
+    const program *code = w->launch->code;
+    const uint64_t upper_bits = (address - LOCAL_WINDOW + (1ULL << 31)) >> LOCAL_FRAME_SHIFT
+                                                                               << LOCAL_FRAME_SHIFT;
+    const uint64_t number = upper_bits >> LOCAL_ARRAY_SHIFT, top = stack_top(w, lane);
+    target t = {&w->local, NULL, LOCAL_WINDOW + upper_bits, number ? 0 : top, 0};
+    if (!number || number > code->local_arrays.count) return t;
+    const local_array *array = &code->local_arrays.items[number - 1];
+    const uint64_t frame = (upper_bits % (1ULL << LOCAL_ARRAY_SHIFT)) >> LOCAL_FRAME_SHIFT;
+    t.start = frame * FRAME_ALIGNMENT + array->offset;
+    t.base += t.start;
+    t.size = t.start + array->size <= top ? array->size : 0; // Its function may have returned.
+    return t;
+}
+
 static target other_target(warp *w, unsigned lane, uint64_t address)
 {
     launch *l = w->launch;
-    if (address_is_local(address))
-        return (target){&w->local, NULL, LOCAL_WINDOW, stack_top(w, lane), 0};
+    if (address_is_local(address)) return local_target(w, lane, address);
     const bool is_parameter = (address - PARAMETER_WINDOW + GLOBAL_SLACK) >> 31 == 0;
     region *r = is_parameter ? &l->parameters : region_near(&l->machine->memory, address);
     return r ? (target){r, NULL, r->base, r->bytes ? r->size : 0, 0} : (target){0};
@@ -58,8 +73,8 @@ const uint8_t *peek_byte(warp *w, unsigned lane, uint64_t address)
     const target t = find_target(w, lane, address);
     const uint64_t offset = address - t.base;
     if (offset >= t.size) return NULL;
-    return t.region->bytes +
-           (t.region == &w->local ? local_offset(offset, lane) : t.start + offset);
+    const uint32_t at = t.start + offset;
+    return t.region->bytes + (t.region == &w->local ? local_offset(at, lane) : at);
 }
 
 INLINE bool may_access(const region *r, access_kind kind)
@@ -96,6 +111,8 @@ static void refuse(const memory_access *a, unsigned lane, uint64_t address, cons
     } else if (!t->region->bytes && region_is_global(t->region)) {
         f.kind = FAULT_FREED;
         outcome = OUTCOME_OK;
+    } else if (t->region->kind == REGION_LOCAL && !t->size) {
+        f.kind = FAULT_UNMAPPED;
     } else if (address & (a->size - 1)) {
         f.kind = FAULT_MISALIGNED;
         outcome = OUTCOME_MISALIGNED;
@@ -138,7 +155,7 @@ INLINE void take_lanes(memory_access *restrict a, const uint64_t *restrict addre
     lane_mask outside = 0, uneven = 0;
     for (uint32_t i = 0; i < WARP_SIZE; i++) {
         const uint32_t high = (addresses[i] - base) >> 32, low = addresses[i] - base;
-        outside |= (high | (low & (size - 1)) | (low > last)) ? LANE_BITS[i] : 0;
+        outside |= (high | ((uint32_t)addresses[i] & (size - 1)) | (low > last)) ? LANE_BITS[i] : 0;
         uneven |= low != origin + i * size ? LANE_BITS[i] : 0;
         a->offsets[i] = start + low;
     }

@@ -67,7 +67,7 @@ void block_start(block *b, uint64_t number)
         w->live = w->present;
         w->waiting[0] = (path){.lanes = w->present};
         w->waiting_count = 1;
-        w->polled = w->polled_before = w->idle_rounds = w->polling_rounds = 0;
+        w->polled = w->polled_before = w->idle_rounds = w->polling_rounds = w->slept = 0;
     }
     preset_block(b);
     NOTIFY(l->machine, block_starting, b);
@@ -120,6 +120,9 @@ bool block_run(block *b)
         if (!at_barrier || stepped_aside) return !at_barrier;
         NOTIFY(l->machine, barrier_opening, b);
         if (barrier_of(at_barrier, at_barrier->waiting)->out_count) reduce_predicates(b);
-        for (warp *w = b->warps; w < end; w++) paths_wake(w, PATH_AT_BARRIER);
+        for (warp *w = b->warps; w < end; w++) {
+            w->slept = 0;
+            paths_wake(w, PATH_AT_BARRIER);
+        }
     }
 }

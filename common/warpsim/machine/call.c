@@ -5,7 +5,7 @@
 #include "warpsim/machine/execute.h"
 #include "warpsim/ptx/addresses.h"
 
-enum { FRAME_ALIGNMENT = 16, MAX_CALL_DEPTH = 4096 };
+enum { MAX_CALL_DEPTH = 4096 };
 
 void stack_reserve(warp *w, uint32_t bytes)
 {
@@ -41,14 +41,45 @@ static const linked_function *function_at(const program *code, uint64_t address,
     return callee->is_linked && callee->parameters.count == arguments ? callee : NULL;
 }
 
-/// Returns false if the stack is full.
-static bool enter_frame(warp *w, const instruction *call, const linked_function *callee,
+static bool is_running(const warp *w, const linked_function *function, unsigned lane)
+{
+    for (uint32_t depth = 0; depth < w->running.depth; depth++)
+        if (w->calls.items[depth].lanes[lane].callee == function) return true;
+    return false;
+}
+
+static uint32_t card_top_after_call(const warp *w, const linked_function *callee, unsigned lane)
+{
+    const uint32_t depth = w->running.depth;
+    return callee->card_bytes + (depth ? w->calls.items[depth - 1].lanes[lane].card_top
+                                       : w->launch->code->kernel->local_bytes);
+}
+
+/// Raises a fault, and returns false, if there is no room for the call.
+static bool has_room(warp *w, const instruction *call, const linked_function *callee, unsigned lane)
+{
+    const uint32_t depth = w->running.depth, card_top = card_top_after_call(w, callee, lane);
+    const uint64_t limit = w->launch->machine->stack_limit;
+    fault f = {FAULT_STACK_OVERFLOW, .lane = lane, .step = call, .offset = depth + 1,
+               .limit = limit};
+    // Without recursion, the driver knows what a kernel needs and provides it.
+    if (card_top > limit && is_running(w, callee, lane)) {
+        raise_fault(w, f, OUTCOME_ILLEGAL_ADDRESS);
+    } else if (depth == MAX_CALL_DEPTH ||
+               base_at_depth(w, depth + 1, lane) + callee->frame_bytes > MAX_STACK_BYTES) {
+        f.kind = FAULT_UNSUPPORTED;
+        f.text = "so deep a chain of calls";
+        raise_fault(w, f, OUTCOME_UNSUPPORTED);
+    }
+    return !w->launch->outcome;
+}
+
+static void enter_frame(warp *w, const instruction *call, const linked_function *callee,
                         unsigned lane)
 {
     const program *code = w->launch->code;
     const path *from = &w->running;
     const uint32_t base = base_at_depth(w, from->depth + 1, lane);
-    if (from->depth == MAX_CALL_DEPTH || base + callee->frame_bytes > MAX_STACK_BYTES) return false;
     stack_reserve(w, base + callee->frame_bytes);
     LIST_RESERVE(&w->calls, from->depth + 1);
     call_level *level = &w->calls.items[from->depth];
@@ -56,6 +87,8 @@ static bool enter_frame(warp *w, const instruction *call, const linked_function 
     level->lanes[lane].call_place = from->call_place;
     level->lanes[lane].caller = from->caller;
     level->lanes[lane].top = base + callee->frame_bytes;
+    level->lanes[lane].card_top = card_top_after_call(w, callee, lane);
+    level->lanes[lane].callee = callee;
 
     const uint32_t caller_base = base_at_depth(w, from->depth, lane);
     for (uint32_t i = 0; i < call->argument_count; i++) {
@@ -64,8 +97,7 @@ static bool enter_frame(warp *w, const instruction *call, const linked_function 
                    caller_base + code->arguments.items[call->first_argument + i]);
         *warp_tags(w, parameter) &= ~lane_bit(lane);
     }
-    write_lane(w, code->stack_pointer, lane, base);
-    return true;
+    write_lane(w, code->stack_pointer, lane, frame_pointer(base));
 }
 
 bool call_function(warp *w, const instruction *step)
@@ -77,12 +109,11 @@ bool call_function(warp *w, const instruction *step)
     FOR_EACH_LANE (lane, from->lanes) {
         const uint64_t address = read_lane(w, step->in[0], lane);
         const linked_function *callee = function_at(w->launch->code, address, step->argument_count);
-        if (!callee || !enter_frame(w, step, callee, lane)) {
-            const fault f = {callee ? FAULT_STACK_OVERFLOW : FAULT_BAD_CALL, .lane = lane,
-                             .step = step, .address = address};
-            raise_fault(w, f, OUTCOME_ILLEGAL_ADDRESS);
-            return false;
-        }
+        if (!callee)
+            raise_fault(w, (fault){FAULT_BAD_CALL, .lane = lane, .step = step, .address = address},
+                        OUTCOME_ILLEGAL_ADDRESS);
+        if (!callee || !has_room(w, step, callee, lane)) return false;
+        enter_frame(w, step, callee, lane);
         path_park(w, (path){callee->entry, from->depth + 1, lane_bit(lane), PATH_READY,
                             from->call_place * 31 + step->place, where->in_library ? NULL : where});
     }
@@ -95,7 +126,8 @@ bool return_from_function(warp *w, const instruction *step)
     const uint32_t depth = w->running.depth - 1;
     const call_level *level = &w->calls.items[depth];
     FOR_EACH_LANE (lane, w->running.lanes) {
-        write_lane(w, w->launch->code->stack_pointer, lane, base_at_depth(w, depth, lane));
+        write_lane(w, w->launch->code->stack_pointer, lane,
+                   frame_pointer(base_at_depth(w, depth, lane)));
         path_park(w, (path){level->lanes[lane].return_pc, depth, lane_bit(lane), PATH_READY,
                             level->lanes[lane].call_place, level->lanes[lane].caller});
     }

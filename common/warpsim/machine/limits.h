@@ -22,11 +22,15 @@ enum {
     SHARED_RESERVED_PER_BLOCK = 1024,
     SHARED_GRAIN = 128,
     DEFAULT_HEAP_BYTES = 8 << 20,
+    DEFAULT_STACK_BYTES = 1024,
     MAX_STACK_BYTES = 512 * 1024,
     PRINTF_BUFFER_BYTES = 8 << 20,
     /** Blocks that wait for each other can count on as many neighbours as an H100 gives them. */
     MULTIPROCESSORS_FOR_WAITING = 132,
 };
+
+/** @brief What an H100 has. The simulator has less, and a program is not to blame for that. */
+#define CARD_MEMORY_BYTES (80ULL << 30)
 
 enum { SECTOR_SHIFT = 5, SECTOR_BYTES = 1 << SECTOR_SHIFT, BANKS = 32, BANK_BYTES = 4 };
 

@@ -96,6 +96,8 @@ static bool resume_blocks(scheduler *s)
 void machine_run(machine *m, launch *l)
 {
     l->machine = m;
+    // The driver grows the stacks for a kernel that it knows to need more, and leaves them so.
+    m->stack_limit = MAX(machine_stack_limit(m), l->code->fixed_stack_bytes);
     l->block_threads = l->block.x * l->block.y * l->block.z;
     l->block_warps = ROUND_UP(l->block_threads, WARP_SIZE) / WARP_SIZE;
     l->block_count = (uint64_t)l->grid.x * l->grid.y * l->grid.z;

@@ -16,8 +16,9 @@
 typedef struct machine {
     address_space memory;
     LIST(observer) observers;
-    LIST(char) output; /**< What kernels printed, until someone takes it. */
-    uint64_t clock;    /**< Warp instructions run by earlier launches. */
+    LIST(char) output;    /**< What kernels printed, until someone takes it. */
+    uint64_t stack_limit; /**< See machine_stack_limit(); 0 for the default. */
+    uint64_t clock;       /**< Warp instructions run by earlier launches. */
     void (*on_progress)(void *context, const char *kernel, uint64_t blocks_done, uint64_t blocks);
     void *progress_context;
 } machine;
@@ -37,6 +38,12 @@ void machine_free(machine *m);
 
 /** @brief How many blocks of this shape one multiprocessor holds at once. */
 unsigned blocks_per_multiprocessor(uint64_t threads, uint64_t shared_bytes);
+
+/** @brief How many bytes of stack each thread would have on a card. */
+static inline uint64_t machine_stack_limit(const machine *m)
+{
+    return m->stack_limit ? m->stack_limit : DEFAULT_STACK_BYTES;
+}
 
 /** @brief An empty note for each observer, for a new region. */
 static inline void **new_notes(const machine *m)

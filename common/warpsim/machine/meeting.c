@@ -35,6 +35,7 @@ static void begin(meeting *m, warp *w)
 INLINE void exchange(meeting *m)
 {
     warp *w = m->warp;
+    if (m->lanes & ~w->slept) w->slept &= ~m->lanes;
     m->parts[0].step->form.row->meeting(m);
     NOTIFY(w->launch->machine, lanes_meeting, m);
     for (unsigned i = 0; i < m->part_count; i++) {

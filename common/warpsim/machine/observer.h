@@ -53,7 +53,8 @@ typedef enum {
     FAULT_UNMAPPED,
     FAULT_WRONG_SPACE, /**< Such as a store to constant memory, or an atomic on a local. */
     FAULT_BAD_FREE,
-    FAULT_STACK_OVERFLOW,
+    FAULT_STACK_OVERFLOW, /**< `offset` is the depth of the call, and `limit` the size of the stack.
+                           */
     FAULT_BAD_CALL,
     FAULT_NOT_IN_MASK,
     FAULT_LANES_NEVER_COME,

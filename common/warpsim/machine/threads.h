@@ -61,6 +61,8 @@ typedef struct {
 typedef struct {
     struct {
         uint32_t return_pc, call_place, top;
+        uint32_t card_top; /**< The least that the stack would hold on a card. */
+        const linked_function *callee;
         site *caller;
     } lanes[WARP_SIZE];
 } call_level;
@@ -86,6 +88,7 @@ typedef struct warp {
 
     uint64_t polled, polled_before; /**< Digests of what a loop read from other threads. */
     uint32_t idle_rounds, polling_rounds;
+    lane_mask slept; /**< Lanes that slept without the others, and have not met them since. */
 
     LIST(call_level) calls; /**< Level d is for the lanes at depth d + 1. */
     region local;           /**< The lanes' stacks, interleaved; see local_offset(). */

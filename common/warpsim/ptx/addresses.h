@@ -16,9 +16,29 @@
 #define FUNCTION_WINDOW 0x110000000000ULL  /**< Plus a function's number. */
 #define PARAMETER_WINDOW 0x110100000000ULL /**< The running kernel's parameters. */
 #define SHARED_WINDOW 0x110200000000ULL    /**< Plus a 32-bit shared address. */
-#define LOCAL_WINDOW 0x110400000000ULL     /**< Plus an offset in the thread's own stack. */
 #define ALLOCATIONS_START 0x120000000000ULL
 #define DEVICE_ADDRESSES_END 0x500000000000ULL
+
+/**
+ * @brief A local address is this, plus an offset in the thread's own stack.
+ *
+ * Local arrays lie side by side. So the upper bits of a pointer say which one it was made for: the
+ * start of its frame, and its number in the program. Number 0 stands for the whole stack.
+ */
+#define LOCAL_WINDOW 0x6000000000000000ULL
+
+enum {
+    FRAME_ALIGNMENT = 16,
+    LOCAL_FRAME_SHIFT = 32,
+    LOCAL_ARRAY_SHIFT = 47,
+    MAX_LOCAL_ARRAYS = (1 << 13) - 1,
+};
+
+/** @brief What the stack pointer holds in the frame that starts at this offset. */
+static inline uint64_t frame_pointer(uint32_t start)
+{
+    return ((uint64_t)(start / FRAME_ALIGNMENT) << LOCAL_FRAME_SHIFT) + start;
+}
 
 /** @brief Shared array number k starts in the middle of megabyte k + 1. */
 enum { SHARED_ARRAY_SHIFT = 20, MAX_SHARED_ARRAYS = 2000 };
@@ -36,7 +56,7 @@ static inline bool address_is_shared(uint64_t address)
 /** @brief Also true a little below the stack, where a negative index lands. */
 static inline bool address_is_local(uint64_t address)
 {
-    return (address - LOCAL_WINDOW + (1ULL << 31)) >> 32 == 0;
+    return (address - LOCAL_WINDOW + (1ULL << 31)) >> 60 == 0;
 }
 
 static inline bool address_is_device(uint64_t address)

@@ -7,8 +7,8 @@
  */
 #include "warpsim/ptx/addresses.h"
 #include "warpsim/ptx/calls.h"
+#include "warpsim/ptx/frames.h"
 #include "warpsim/ptx/lower.h"
-#include "warpsim/ptx/slots.h"
 
 /// The sector size, so that no two arrays share one in the race checker's records.
 enum { SHARED_ARRAY_ALIGNMENT = 32, MAX_SHARED_ARRAY_BYTES = 1 << (SHARED_ARRAY_SHIFT - 2) };
@@ -25,6 +25,7 @@ typedef struct {
     const ptx_function *function;
     LIST(slot) saved; /**< What a recursive call would overwrite. */
     uint32_t save_area, local_area;
+    size_t first_local_array; /**< In the program's list. */
 } linker;
 
 static uint32_t add_shared_array(program *code, const ptx_variable *variable, bool is_reserved)
@@ -102,6 +103,15 @@ static slot frame_address(linker *l, ptx_operand operand, site *where)
     return add.out[0];
 }
 
+/// The offset of a local variable, with its number in the upper bits.
+static uint64_t numbered_offset(const linker *l, uint64_t start)
+{
+    for (size_t i = l->first_local_array; i < l->code->local_arrays.count; i++)
+        if (l->code->local_arrays.items[i].offset == l->local_area + start)
+            return start + ((uint64_t)(i + 1) << LOCAL_ARRAY_SHIFT);
+    return start;
+}
+
 static slot input_slot(linker *l, ptx_operand operand, bool wide, site *where)
 {
     switch (operand.kind) {
@@ -111,6 +121,7 @@ static slot input_slot(linker *l, ptx_operand operand, bool wide, site *where)
         return literal_slot(l, variable_address(l, operand.index) + operand.value, wide);
     case OPERAND_FUNCTION: return literal_slot(l, FUNCTION_WINDOW + operand.index, true);
     case OPERAND_PARAMETER: return literal_slot(l, PARAMETER_WINDOW + operand.value, true);
+    case OPERAND_LOCAL_START: return literal_slot(l, numbered_offset(l, operand.value), true);
     case OPERAND_LOCAL:
     case OPERAND_CALL_AREA: return frame_address(l, operand, where);
     default: return slot_for_fixed(&l->slots, operand, wide);
@@ -207,20 +218,39 @@ static void link_block(linker *l, const basic_block *block, uint32_t following)
     }
 }
 
-static void plan_frame(linker *l, size_t number)
+/// Returns the least that a card's frame for the function can be.
+static uint32_t choose_saved_registers(linker *l, size_t number, const block_layout *layout)
+{
+    bool *called = functions_called_from(l->module, number);
+    const bool is_recursive = called[number];
+    free(called);
+    l->saved.count = 0;
+    if (!is_recursive) {
+        l->code->fixed_stack_bytes += l->function->local_bytes;
+        return l->function->local_bytes;
+    }
+    kept_values kept = values_kept_over_calls(l->function, layout, l->slots.registers);
+    LIST_EACH (each, &kept.registers) LIST_PUSH(&l->saved, slot_for_register(&l->slots, *each));
+    LIST_FREE(&kept.registers);
+    return kept.card_bytes;
+}
+
+static void plan_frame(linker *l, size_t number, const block_layout *layout)
 {
     const ptx_function *function = l->function;
-    bool *called = functions_called_from(l->module, number);
-    l->saved.count = 0;
-    for (uint32_t i = 0; called[number] && i < function->register_is_wide.count; i++)
-        if (l->slots.registers[i].outlives_block)
-            LIST_PUSH(&l->saved, slot_for_register(&l->slots, i));
-    free(called);
-    l->save_area = ROUND_UP(function->call_area_bytes, 16);
-    l->local_area = ROUND_UP(l->save_area + 8 * l->saved.count, 16);
+    const uint32_t card_bytes = choose_saved_registers(l, number, layout);
+    l->save_area = ROUND_UP(function->call_area_bytes, FRAME_ALIGNMENT);
+    l->local_area = ROUND_UP(l->save_area + 8 * l->saved.count, FRAME_ALIGNMENT);
+    l->first_local_array = l->code->local_arrays.count;
+    for (size_t i = 0;
+         i < function->local_starts.count && l->code->local_arrays.count < MAX_LOCAL_ARRAYS; i++)
+        LIST_PUSH(&l->code->local_arrays,
+                  (local_array){l->local_area + function->local_starts.items[i],
+                                local_array_size(function, i)});
 
     linked_function *linked = &l->code->functions[number];
     linked->is_linked = !function->is_kernel;
+    linked->card_bytes = card_bytes;
     linked->entry = l->code->code.count;
     linked->frame_bytes = l->local_area + function->local_bytes;
     for (uint32_t i = 0; !function->is_kernel && i < function->parameters.count; i++)
@@ -233,7 +263,7 @@ static void link_function(linker *l, size_t number)
     l->function = &l->module->functions.items[number];
     block_layout layout = layout_function(l->function);
     slots_enter_function(&l->slots, l->function, &layout);
-    plan_frame(l, number);
+    plan_frame(l, number, &layout);
 
     uint32_t *starts = NEW_ARRAY(uint32_t, layout.blocks.count);
     for (size_t at = 0; at < layout.order.count; at++) {
@@ -289,6 +319,7 @@ void program_destroy(program *code)
     LIST_FREE(&code->code);
     LIST_FREE(&code->arguments);
     LIST_FREE(&code->presets);
+    LIST_FREE(&code->local_arrays);
     LIST_FREE(&code->shared_arrays);
     free(code);
 }

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 #include "warpsim/ptx/addresses.h"
+#include "warpsim/ptx/frames.h"
 #include "warpsim/ptx/parser.h"
 
 typedef struct {
@@ -165,6 +166,7 @@ void lower_function(ptx_module *module, ptx_function *function)
 {
     if (function->is_lowered) return;
     function->is_lowered = true;
+    find_local_arrays(function);
     lowering l = {.module = module, .function = function};
     uint32_t *moved_to = NEW_ARRAY(uint32_t, function->statements.count);
     for (size_t i = 0; i < function->statements.count; i++) {

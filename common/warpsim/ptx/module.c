@@ -10,6 +10,7 @@ void ptx_module_destroy(ptx_module *module)
     LIST_EACH (function, &module->functions) {
         free(function->name);
         LIST_FREE(&function->parameters);
+        LIST_FREE(&function->local_starts);
         LIST_FREE(&function->register_is_wide);
         LIST_FREE(&function->statements);
         LIST_FREE(&function->arguments);

@@ -39,6 +39,7 @@ typedef enum {
     OPERAND_VARIABLE,        /**< The address of module variable `index`, plus `value`. */
     OPERAND_FUNCTION,        /**< The address of function `index`. */
     OPERAND_LOCAL,           /**< The address of byte `value` of the function's local arrays. */
+    OPERAND_LOCAL_START,     /**< The offset `value` of one of them; see frames.h. */
     OPERAND_CALL_AREA,       /**< The address of byte `value` of the arguments that it passes. */
     OPERAND_PARAMETER,       /**< The address of byte `value` of the kernel's parameters. */
     OPERAND_PARAMETER_VALUE, /**< What that byte holds, read as type `index`. */
@@ -91,6 +92,8 @@ typedef struct {
     uint32_t parameter_bytes, local_bytes, call_area_bytes;
     uint32_t max_threads;    /**< From `__launch_bounds__`, or 0. */
     const char *unsupported; /**< Why the simulator cannot launch it, or NULL. */
+    bool has_local_depot;    /**< Its only local array is the one in which nvcc keeps them all. */
+    LIST(uint32_t) local_starts; /**< Where each variable starts in it. */
     LIST(bool) register_is_wide;
     statement_list statements;
     LIST(uint32_t) arguments; /**< Offsets in the call area; the result's comes first. */

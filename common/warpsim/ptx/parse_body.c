@@ -27,6 +27,14 @@ static void parse_registers(parser *p)
     expect_sign(&p->in, ';');
 }
 
+static void note_local_array(parser *p, token name, uint64_t offset)
+{
+    p->function->has_local_depot = offset == 0 && text_starts_with(name.text, "__local_depot");
+    if (p->function->has_local_depot)
+        *table_at(&p->depots, name.text, name.length) =
+            p->function - p->module->functions.items + 1;
+}
+
 /// Gives a `.local` or `.param` variable its bytes in one part of the function's frame.
 static void parse_frame_variable(parser *p, operand_kind part, uint32_t *used)
 {
@@ -36,6 +44,7 @@ static void parse_frame_variable(parser *p, operand_kind part, uint32_t *used)
     expect_sign(&p->in, ';');
     if (p->in.failed_at) return;
     *used = offset + d.size;
+    if (part == OPERAND_LOCAL) note_local_array(p, d.name, offset);
     bind_name(p, d.name, (ptx_operand){part, 0, offset}, 0);
 }
 

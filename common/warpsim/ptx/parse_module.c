@@ -128,6 +128,34 @@ static void parse_or_skip_variable(parser *p, ptx_space space, bool is_extern)
     skip_past(&p->in, ';');
 }
 
+// byte := ".b8"? count ","?
+static uint64_t parse_section_byte(lexer *in)
+{
+    accept_dotted(in, "b8");
+    const uint64_t byte = in->next.kind == TOKEN_NUMBER ? expect_literal(in).bits : 0;
+    accept_sign(in, ',');
+    return byte;
+}
+
+/// With `-G`, the debugging information also gives the start of each local variable whose address
+/// the code never takes: it names the depot, and adds an offset of 7 bits in each byte.
+static void parse_section(parser *p)
+{
+    enum { DWARF_PLUS = 35, MORE_FOLLOWS = 0x80 };
+    while (p->in.next.kind != TOKEN_END && !accept_sign(&p->in, '}')) {
+        const token word = lexer_take(&p->in);
+        const uint64_t owner =
+            word.kind == TOKEN_NAME ? table_get(&p->depots, word.text, word.length) : 0;
+        if (!owner || parse_section_byte(&p->in) != DWARF_PLUS) continue;
+        uint64_t start = 0, byte = MORE_FOLLOWS;
+        for (unsigned shift = 0; shift < 28 && byte & MORE_FOLLOWS; shift += 7) {
+            byte = parse_section_byte(&p->in);
+            start |= byte % MORE_FOLLOWS << shift;
+        }
+        LIST_PUSH(&p->module->functions.items[owner - 1].local_starts, (uint32_t)start);
+    }
+}
+
 static void parse_top_level(parser *p)
 {
     lexer *in = &p->in;
@@ -142,7 +170,7 @@ static void parse_top_level(parser *p)
     } else if (accept_dotted(in, "file")) {
         parse_file(p);
     } else if (accept_dotted(in, "section")) {
-        skip_past(in, '}');
+        parse_section(p);
     } else if (accept_dotted(in, "pragma") || accept_dotted(in, "alias")) {
         skip_past(in, ';');
     } else if (accept_dotted(in, "entry")) {
@@ -169,6 +197,7 @@ static void parser_free(parser *p)
     LIST_FREE(&p->uses);
     table_free(&p->mnemonics);
     table_free(&p->names);
+    table_free(&p->depots);
     table_free(&p->register_ranges);
     table_free(&p->latest_location);
     table_free(&p->labels);

@@ -8,6 +8,9 @@
 
 enum { MAX_ALIGNMENT = 1 << 16 };
 
+/// More than any card has, and little enough that sums of sizes do not overflow.
+#define MAX_VARIABLE_BYTES (1ULL << 40)
+
 uint64_t literal_as(literal value, ptx_type type)
 {
     if (type == TYPE_PRED) return value.bits ? UINT32_MAX : 0;
@@ -57,8 +60,9 @@ declaration parse_declaration(parser *p)
     d.size = type_size(d.type) * vector;
     d.alignment = MAX(d.alignment, d.size);
     while (accept_sign(&p->in, '[')) {
-        d.size *= lexer_at_sign(&p->in, ']') ? 0 : expect_count(&p->in, UINT32_MAX);
-        if (d.size > UINT32_MAX) lexer_fail(&p->in);
+        d.size *= lexer_at_sign(&p->in, ']')
+                      ? 0
+                      : expect_count(&p->in, MAX_VARIABLE_BYTES / MAX(d.size, 1));
         expect_sign(&p->in, ']');
     }
     return d;

@@ -29,6 +29,7 @@ typedef struct {
     LIST(reading_list) readings;
     table names, register_ranges;
     LIST(symbol) symbols;
+    table depots; /**< For the name of a function's local array, one more than its number. */
     table latest_location;
     uint32_t location;
     uint64_t register_total;

@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     bool is_linked;
     uint32_t entry, frame_bytes;
+    uint32_t card_bytes;   /**< The least that its frame can be on a card. */
     LIST(slot) parameters; /**< Each gets the address of one of the caller's arguments. */
 } linked_function;
 
@@ -68,12 +69,18 @@ typedef struct {
 } shared_array;
 
 typedef struct {
+    uint32_t offset, size; /**< In its frame. */
+} local_array;
+
+typedef struct {
     const ptx_function *kernel;
     LIST(instruction) code; /**< The kernel starts at 0. */
     LIST(uint32_t) arguments;
     linked_function *functions; /**< By their numbers in the module. */
     size_t function_count;
-    uint32_t frame_bytes; /**< The kernel's own part of each thread's stack. */
+    uint32_t frame_bytes;       /**< The kernel's own part of each thread's stack. */
+    uint64_t fixed_stack_bytes; /**< What all its functions that are not recursive need, at most. */
+    LIST(local_array) local_arrays; /**< Number k is item k - 1; see LOCAL_WINDOW. */
 
     uint32_t common_rows; /**< Rows below this are the same for all warps, and never written. */
     uint32_t rows;

@@ -77,3 +77,64 @@ statement_kind statement_at(const char *source, unsigned line)
     }
     return STATEMENT_STAYS;
 }
+
+/// Whether @p name is being declared as an array, as in `float name[` or, after another, `, name[`.
+static bool declares_array(source_token before, source_token name, bool follows_another)
+{
+    const bool after_type = before.length &&
+                            (isalnum((unsigned char)*before.start) || *before.start == '_') &&
+                            !is_among(before, " return else do ");
+    return (after_type || (follows_another && is_among(before, " , "))) &&
+           is_among(token_after(name), " [ ");
+}
+
+typedef LIST(source_token) token_list;
+
+static token_list local_arrays_in(const char *source)
+{
+    token_list names = {0};
+    bool is_local = true, follows_another = false;
+    source_token before = {source, 0};
+    for (source_token t = token_from(source); t.length; before = t, t = token_after(t)) {
+        if (is_among(t, " ; { } ")) is_local = true, follows_another = false;
+        if (is_among(t, " __shared__ __constant__ __device__ __managed__ static ( "))
+            is_local = false;
+        if (!is_local || !declares_array(before, t, follows_another)) continue;
+        LIST_PUSH(&names, t);
+        follows_another = true;
+    }
+    return names;
+}
+
+static bool is_same_word(source_token a, source_token b)
+{
+    return a.length == b.length && !memcmp(a.start, b.start, a.length);
+}
+
+char *local_arrays_used_at(const char *source, unsigned line)
+{
+    const char *start = source;
+    for (; start && line > 1; line--) start = source_next_line(start);
+    if (!start || !line) return NULL;
+    const char *end = strchrnul(start, '\n');
+    token_list names = local_arrays_in(source);
+    char *used = NULL;
+    for (source_token t = token_from(start); t.length && t.start < end; t = token_after(t)) {
+        bool is_new = false;
+        LIST_EACH (name, &names) {
+            if (!is_same_word(*name, t)) continue;
+            is_new = true;
+            name->length = 0;
+        }
+        if (!is_new) continue;
+        char *longer =
+            text_format("%s%s`%.*s`", used ? used : "", used ? " or " : "", (int)t.length, t.start);
+        free(used);
+        used = longer;
+    }
+    // The line may reach the array through a pointer with another name.
+    if (!used && names.count == 1)
+        used = text_format("`%.*s`", (int)names.items->length, names.items->start);
+    LIST_FREE(&names);
+    return used;
+}

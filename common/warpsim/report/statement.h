@@ -1,6 +1,6 @@
 /**
  * @file statement.h
- * @brief Reads just enough of a source line's statement to tell how a thread may leave it.
+ * @brief Reads just enough of a source line's statement to tell what its PTX does not.
  *
  * nvcc makes the same PTX of `if (spare) return;` as of an `if` around the rest of the kernel.
  * Only the source tells them apart.
@@ -16,5 +16,11 @@ typedef enum {
 
 /** @brief Looks at the statement that starts a line, counted from 1. @p source may be NULL. */
 statement_kind statement_at(const char *source, unsigned line);
+
+/**
+ * @brief Names the local arrays that a line uses, which PTX does not. @p source may be NULL.
+ * @return Such as "`tile`" or "`a` or `b`", to free(); NULL if the source does not tell.
+ */
+char *local_arrays_used_at(const char *source, unsigned line);
 
 #endif

@@ -84,19 +84,18 @@ cudaError_t cudaDeviceReset(void)
     return wsr_call(&(wsr_exchange){.request.type = REQUEST_RESET});
 }
 
-/// Stacks and the printf() buffer grow as needed, so these are only remembered.
-static size_t limits[] = {
-    [cudaLimitStackSize] = 1024, [cudaLimitPrintfFifoSize] = PRINTF_BUFFER_BYTES};
-
 static cudaError_t use_limit(enum cudaLimit limit, size_t *value, bool sets)
 {
-    if (limit < sizeof limits / sizeof limits[0]) {
-        *value = limits[limit] = sets ? *value : limits[limit];
+    static size_t printf_bytes =
+        PRINTF_BUFFER_BYTES; // The buffer grows, so this is only remembered.
+    if (limit == cudaLimitPrintfFifoSize) {
+        *value = printf_bytes = sets ? *value : printf_bytes;
         return cudaSuccess;
     }
-    if (limit != cudaLimitMallocHeapSize) return wsr_result(cudaErrorUnsupportedLimit);
-    wsr_exchange x = {
-        .request = {REQUEST_LIMIT, .limit = {0, sets ? *value : 0, LIMIT_HEAP, sets}}};
+    if (limit != cudaLimitMallocHeapSize && limit != cudaLimitStackSize)
+        return wsr_result(cudaErrorUnsupportedLimit);
+    const limit_name name = limit == cudaLimitStackSize ? LIMIT_STACK : LIMIT_HEAP;
+    wsr_exchange x = {.request = {REQUEST_LIMIT, .limit = {0, sets ? *value : 0, name, sets}}};
     const cudaError_t error = wsr_call(&x);
     *value = x.reply.values[0];
     return error;

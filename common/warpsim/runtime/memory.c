@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "warpsim/machine/limits.h"
 #include "warpsim/runtime/runtime.h"
 
 enum {
@@ -63,7 +64,9 @@ cudaError_t wsr_allocate_shared(void **pointer, size_t size, memory_kind kind)
     // An unmapped page on each side keeps an overrun out of the program's other memory.
     const size_t page = getpagesize(), reach = size + 2 * page;
     char *start = reach > size ? mmap(NULL, reach, PROT_NONE, RESERVED, -1, 0) : MAP_FAILED;
-    if (start == MAP_FAILED) return wsr_result(cudaErrorMemoryAllocation);
+    if (start == MAP_FAILED)
+        return size <= CARD_MEMORY_BYTES ? wsr_unsupported("so much managed or pinned memory")
+                                         : wsr_result(cudaErrorMemoryAllocation);
     const cudaError_t error = map_shared(start + page, size, kind);
     if (error)
         munmap(start, reach);

@@ -30,6 +30,9 @@ cuda_status allocate_memory(call *c)
                            c->request.memory.address, size, &c->reply_file);
     if (!r) {
         c->reply_file = -1;
+        // Whoever runs `warpsim --memory` has chosen a card of that size. A grader has not.
+        if (sim->in_trial || !sim->options.device_bytes)
+            report_memory_limit(&sim->log, c->where, &sim->machine.memory, size);
         return STATUS_OUT_OF_MEMORY;
     }
     r->allocated_at = c->where;
@@ -126,6 +129,7 @@ cuda_status reset_device(call *c)
     LIST_EACH (r, &doomed) release(sim, *r, c->where);
     LIST_FREE(&doomed);
     LIST_EACH (module, &sim->modules) module->is_initialised = false;
+    sim->machine.stack_limit = 0;
     sim->failure = STATUS_OK;
     sim->failure_is_known = false;
     log_start_afresh(&sim->log);

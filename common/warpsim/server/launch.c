@@ -46,16 +46,34 @@ cuda_status describe_kernel(call *c)
     return STATUS_OK;
 }
 
-cuda_status change_limit(call *c)
+static cuda_status change_heap_limit(call *c)
 {
     address_space *memory = &c->sim->machine.memory;
     const uint64_t value = c->request.limit.value;
-    if (c->request.limit.name == LIMIT_HEAP) {
-        if (c->request.limit.sets && value > memory->capacity) return STATUS_OUT_OF_MEMORY;
-        if (c->request.limit.sets) memory->heap_capacity = value;
-        c->reply.values[0] = memory->heap_capacity;
-        return STATUS_OK;
+    if (c->request.limit.sets && value > memory->capacity) {
+        report_memory_limit(&c->sim->log, c->where, memory, value);
+        return STATUS_OUT_OF_MEMORY;
     }
+    if (c->request.limit.sets) memory->heap_capacity = value;
+    c->reply.values[0] = memory->heap_capacity;
+    return STATUS_OK;
+}
+
+static cuda_status change_stack_limit(call *c)
+{
+    machine *m = &c->sim->machine;
+    if (c->request.limit.sets && c->request.limit.value > MAX_STACK_BYTES)
+        return STATUS_INVALID_VALUE;
+    if (c->request.limit.sets) m->stack_limit = ROUND_UP(c->request.limit.value, FRAME_ALIGNMENT);
+    c->reply.values[0] = machine_stack_limit(m);
+    return STATUS_OK;
+}
+
+cuda_status change_limit(call *c)
+{
+    if (c->request.limit.name == LIMIT_HEAP) return change_heap_limit(c);
+    if (c->request.limit.name == LIMIT_STACK) return change_stack_limit(c);
+    const uint64_t value = c->request.limit.value;
     loaded_kernel *kernel = ready_kernel(c->sim, c->request.limit.kernel);
     if (!kernel) return STATUS_INVALID_FUNCTION;
     if (value > MAX_SHARED_PER_BLOCK ||
@@ -107,11 +125,38 @@ static cuda_status check_shape(const call *c, const loaded_kernel *kernel)
     return STATUS_OK;
 }
 
+static cuda_status refuse_static_shared(const call *c, const loaded_kernel *kernel)
+{
+    const shared_array *largest = kernel->code->shared_arrays.items;
+    LIST_EACH (array, &kernel->code->shared_arrays)
+        if (!array->is_reserved && array->size > largest->size) largest = array;
+    return refuse(
+        c, kernel, STATUS_INVALID_VALUE,
+        phrase_format("%" PRIu64 " bytes of `__shared__` arrays, of which the largest is %s",
+                      kernel->code->static_shared_bytes, array_name(NULL, largest).text),
+        "a block's `__shared__` arrays can have 49152 bytes (48 KB) in all, and nvcc refuses to "
+        "build more for a GPU: make that array smaller. A block has its own copy, so one "
+        "element for each of its threads is usually enough");
+}
+
+/// What a card could launch, but the simulator cannot; or NULL.
+static const char *beyond_the_simulator(const loaded_kernel *kernel, const request *r)
+{
+    const uint64_t blocks = r->launch.is_cooperative ? volume(r->launch.grid) : 0;
+    const unsigned each = occupancy(kernel, r);
+    if (blocks > MULTIPROCESSORS * each && blocks <= MULTIPROCESSORS_FOR_WAITING * each)
+        return "a cooperative grid that needs more multiprocessors than it reports";
+    if (kernel->code->rows > MAX_REGISTER_ROWS || kernel->code->frame_bytes > MAX_STACK_BYTES)
+        return "a kernel with so many registers or local variables";
+    return kernel->code->unsupported;
+}
+
 static cuda_status check_resources(const call *c, const loaded_kernel *kernel)
 {
     const request *r = &c->request;
-    if (r->launch.shared_bytes > kernel->dynamic_shared_limit ||
-        kernel->code->static_shared_bytes > DEFAULT_SHARED_LIMIT)
+    if (kernel->code->static_shared_bytes > DEFAULT_SHARED_LIMIT)
+        return refuse_static_shared(c, kernel);
+    if (r->launch.shared_bytes > kernel->dynamic_shared_limit)
         return refuse(
             c, kernel, STATUS_INVALID_VALUE,
             phrase_format("%" PRIu64 " bytes of dynamic shared memory, over its limit of %u",
@@ -119,16 +164,18 @@ static cuda_status check_resources(const call *c, const loaded_kernel *kernel)
             "a block gets 48 KB of shared memory in all, unless cudaFuncSetAttribute() has "
             "raised cudaFuncAttributeMaxDynamicSharedMemorySize");
     const unsigned room = MULTIPROCESSORS * occupancy(kernel, r);
-    if (r->launch.is_cooperative && volume(r->launch.grid) > room)
+    const bool too_large = r->launch.is_cooperative && volume(r->launch.grid) > room;
+    const char *lacking = beyond_the_simulator(kernel, r);
+    if (lacking) {
+        report_unsupported(&c->sim->log, c->where, lacking);
+        return too_large ? STATUS_COOPERATIVE_TOO_LARGE : STATUS_NOT_SUPPORTED;
+    }
+    if (too_large)
         return refuse(c, kernel, STATUS_COOPERATIVE_TOO_LARGE,
                       phrase_format("more than the %u blocks that fit at once", room),
                       "size a cooperative grid by cudaOccupancyMaxActiveBlocksPerMultiprocessor() "
                       "and the multiprocessor count");
-    if (kernel->code->rows <= MAX_REGISTER_ROWS && kernel->code->frame_bytes <= MAX_STACK_BYTES)
-        return STATUS_OK;
-    report_unsupported(&c->sim->log, c->where,
-                       "a kernel with so many registers or local variables");
-    return STATUS_NOT_SUPPORTED;
+    return STATUS_OK;
 }
 
 static warpsim_counts *counts_for(warpsim *sim, loaded_kernel *kernel)

@@ -77,7 +77,10 @@ static bool place_variables(warpsim *sim, loaded_module *module)
         if (variable->space == SPACE_SHARED || module->addresses[i]) continue;
         const region_kind kind = variable->space == SPACE_CONST ? REGION_CONSTANT : REGION_VARIABLE;
         region *r = region_allocate(&sim->machine, kind, variable->size, NULL);
-        if (!r) return false;
+        if (!r) {
+            report_memory_limit(&sim->log, NULL, &sim->machine.memory, variable->size);
+            return false;
+        }
         adopt(module, i, r);
     }
     return true;

@@ -74,7 +74,10 @@ static cuda_status create_event(call *c)
     warpsim *sim = c->sim;
     size_t number = 0;
     while (number < sim->events.count && sim->events.items[number].is_live) number++;
-    if (number == MAX_EVENTS) return STATUS_OUT_OF_MEMORY;
+    if (number == MAX_EVENTS) {
+        report_unsupported(&sim->log, c->where, "more than 65536 events at once");
+        return STATUS_NOT_SUPPORTED;
+    }
     if (number == sim->events.count) LIST_PUSH(&sim->events, (event){0});
     sim->events.items[number] =
         (event){.is_live = true, .is_timed = !(c->request.order.flags & EVENT_UNTIMED)};
@@ -142,7 +145,9 @@ cuda_status order_work(call *c)
     case ORDER_CREATE_STREAM:
         number = stream_create(&sim->streams, !(c->request.order.flags & STREAM_NON_BLOCKING));
         c->reply.values[0] = FIRST_HANDLE + number;
-        return number == DEFAULT_STREAM ? STATUS_OUT_OF_MEMORY : STATUS_OK;
+        if (number != DEFAULT_STREAM) return STATUS_OK;
+        report_unsupported(&sim->log, c->where, "so many streams");
+        return STATUS_NOT_SUPPORTED;
     case ORDER_DESTROY_STREAM:
         if (number == DEFAULT_STREAM || number == sim->per_thread_stream)
             return STATUS_INVALID_HANDLE;

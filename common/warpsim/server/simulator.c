@@ -24,7 +24,7 @@ warpsim *warpsim_create(const warpsim_options *options)
     sim->barriers = (barrier_checker){.log = &sim->log, .sources = &sim->options.sources};
     barriers_attach(&sim->barriers, m);
     sim->races = race_attach(&sim->log, m);
-    sim->unset = unset_attach(&sim->log, m);
+    sim->unset = unset_attach(&sim->log, &sim->options.sources, m);
     counters_attach(&sim->counter, m);
     footprints_attach(&sim->footprints, m);
     overlaps_attach(&sim->overlaps, m);

@@ -48,6 +48,42 @@ Test(warpsim_limits, an_allocation_past_the_devices_size_fails_and_harms_nothing
     cr_assert_str_eq(s.run.output, "0 2 0 0 ");
 }
 
+Test(warpsim_limits, what_only_a_card_has_room_for_is_not_the_programs_fault)
+{
+    const simulation s = simulate_text(
+        "--memory 1M",
+        "__device__ char huge[2 << 20];\n"
+        "__global__ void touch() { huge[threadIdx.x] = 1; }\n"
+        "int main(int argc, char **argv) {\n"
+        "    void *p; cudaStream_t s;\n"
+        "    const char what = argc > 1 ? *argv[1] : 'v';\n"
+        "    if (what == 'v') touch<<<1, 1>>>();\n"
+        "    if (what == 'd') cudaMalloc(&p, 5ULL << 30);\n"
+        "    if (what == 'm') cudaMallocManaged(&p, 3ULL << 30);\n"
+        "    if (what == 'h') cudaDeviceSetLimit(cudaLimitMallocHeapSize, 3ULL << 30);\n"
+        "    if (what == 's') while (!cudaStreamCreate(&s)) {}\n"
+        "    if (what == 'x') printf(\"%d\", cudaMalloc(&p, 1ULL << 40));\n"
+        "}\n");
+    assert_only_finding(s, "unsupported");
+    assert_contains(s.run.output, "no room for 2097152 more bytes");
+    for (const char *what = "dmhs"; *what; what++)
+        assert_contains(shell(WARPSIM " --run \"$SCRATCH/program\" %c", *what).output,
+                        "[unsupported]");
+    cr_assert_str_eq(shell(WARPSIM " --run \"$SCRATCH/program\" x").output, "2");
+}
+
+Test(warpsim_limits, too_much_static_shared_memory_names_the_largest_array)
+{
+    const simulation s = simulate_text("", "__global__ void fill() {\n"
+                                           "    __shared__ volatile int few[8], tile[16384];\n"
+                                           "    few[0] = tile[threadIdx.x] = 1;\n"
+                                           "}\n"
+                                           "int main() { fill<<<1, 1>>>(); }\n");
+    assert_only_finding(s, "bad-launch");
+    assert_contains(s.run.output,
+                    "65568 bytes of `__shared__` arrays, of which the largest is `tile`");
+}
+
 Test(warpsim_limits, endless_recursion_is_a_finding)
 {
     const simulation s = simulate_text(

@@ -30,6 +30,7 @@ typedef struct {
     unsigned size;
     phrase array;
     site *allocated_at;
+    bool looks_shared; /**< A local array that the program uses as if it were `__shared__`. */
 } taint_source;
 
 /** @brief Kept only for a row whose tags the checker has set. */
@@ -49,6 +50,7 @@ typedef struct {
 
 struct unset_checker {
     finding_log *log;
+    const source_reader *source_files;
     unsigned note;
     LIST(taint_source) sources;
     table source_numbers;

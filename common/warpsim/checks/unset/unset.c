@@ -1,6 +1,25 @@
 #include "warpsim/checks/unset/taint.h"
+#include "warpsim/report/statement.h"
 
 enum { MAX_SOURCES = 1 << 16 };
+
+/// Whether a lane reads an unset element of a local array that just one other thread has set, in
+/// its own copy. That is what a tile looks like when its qualifier is forgotten.
+static bool is_set_by_one_other_thread(const unset_checker *c, const memory_access *a)
+{
+    const block *b = a->warp->block;
+    FOR_EACH_LANE (reader, a->lanes) {
+        const uint32_t in_first_lane = a->offsets[reader] - local_offset(0, reader);
+        if (!bitmap_get(unset_note_of(c, a->region)->unset, a->offsets[reader], 1)) continue;
+        unsigned setters = 0;
+        for (warp *w = b->warps; w < b->warps + b->launch->block_warps; w++)
+            FOR_EACH_LANE (lane, in_first_lane < w->local.size ? w->present : 0)
+                setters += !bitmap_get(unset_note_of(c, &w->local)->unset,
+                                       in_first_lane + local_offset(0, lane), 1);
+        if (setters == 1 && b->launch->block_threads > 2) return true;
+    }
+    return false;
+}
 
 unsigned source_number(unset_checker *c, site *where, const memory_access *a)
 {
@@ -10,12 +29,14 @@ unsigned source_number(unset_checker *c, site *where, const memory_access *a)
     if (*number || c->sources.count == MAX_SOURCES) return *number;
     taint_source source = {.where = where, .is_shuffle = !a};
     if (a)
-        source = (taint_source){where,
-                                false,
-                                a->region->kind,
-                                a->size,
-                                array_name(a->region, a->array),
-                                a->region->allocated_at};
+        source =
+            (taint_source){where,
+                           false,
+                           a->region->kind,
+                           a->size,
+                           array_name(a->region, a->array),
+                           a->region->allocated_at,
+                           a->region->kind == REGION_LOCAL && is_set_by_one_other_thread(c, a)};
     *number = c->sources.count;
     LIST_PUSH(&c->sources, source);
     return *number;
@@ -30,21 +51,40 @@ static void describe_absent_lane(finding *found, const launch *l, const taint_so
                         "keep the whole warp in it, with a neutral value in the spare lanes");
 }
 
+static void describe_local_load(const unset_checker *c, finding *found, const launch *l,
+                                const taint_source *source, origin from)
+{
+    char *text = source->where->file ? source_read(c->source_files, source->where->file) : NULL;
+    char *names = local_arrays_used_at(text, source->where->line);
+    const char *array = names ? names : "a local array";
+    finding_label(found, source->where, "%s reads an element of %.100s that it has not set",
+                  thread_name(l, from.thread).text, array);
+    if (source->looks_shared) {
+        finding_note(found,
+                     "another thread has set that element, but in its own copy of the array");
+        finding_help(
+            found,
+            "without `__shared__`, each thread has its own array: for the threads of a block "
+            "to use one together, declare %.100s with `__shared__`",
+            names ? names : "it");
+    } else {
+        finding_help(found,
+                     "give every element a value before reading it. Each thread has its own copy "
+                     "of an array, unless it is declared with `__shared__`");
+    }
+    free(names);
+    free(text);
+}
+
 static void describe_load(finding *found, const launch *l, const taint_source *source, origin from)
 {
-    if (source->memory == REGION_LOCAL)
-        finding_label(found, source->where, "%s reads a local variable, which nothing has set",
-                      thread_name(l, from.thread).text);
-    else
-        finding_label(found, source->where, "%s reads %s of %s, which nothing has set",
-                      thread_name(l, from.thread).text,
-                      element_name(from.offset, source->size).text, source->array.text);
+    finding_label(found, source->where, "%s reads %s of %s, which nothing has set",
+                  thread_name(l, from.thread).text, element_name(from.offset, source->size).text,
+                  source->array.text);
     if (source->memory == REGION_SHARED)
         finding_help(found,
                      "shared memory starts as garbage in every block: give each element that "
                      "is read a value, also in threads past the end of the input");
-    else if (source->memory == REGION_LOCAL)
-        finding_help(found, "give every element a value before reading it");
     else
         finding_help(found, "device memory starts as garbage: copy into it, or set it, before a "
                             "kernel reads it or adds to it");
@@ -64,6 +104,8 @@ void report_unset(const unset_checker *c, const warp *w, unsigned lane, site *wh
                 consequence);
     if (source->is_shuffle)
         describe_absent_lane(found, l, source, from);
+    else if (source->memory == REGION_LOCAL)
+        describe_local_load(c, found, l, source, from);
     else if (from.source)
         describe_load(found, l, source, from);
     else
@@ -115,10 +157,11 @@ static void region_ending(void *self, region *r)
     free(note);
 }
 
-unset_checker *unset_attach(finding_log *log, machine *m)
+unset_checker *unset_attach(finding_log *log, const source_reader *sources, machine *m)
 {
     unset_checker *c = NEW(unset_checker);
     c->log = log;
+    c->source_files = sources;
     c->note = machine_attach(m, (observer){.self = c,
                                            .launch_starting = launch_starting,
                                            .block_starting = block_starting,

@@ -12,11 +12,12 @@
 #define CHECKS_UNSET_H
 
 #include "warpsim/checks/describe.h"
+#include "warpsim/report/source.h"
 
 typedef struct unset_checker unset_checker;
 
-/** @param log Must outlive the checker. */
-unset_checker *unset_attach(finding_log *log, machine *m);
+/** @brief The log and the sources must outlive the checker. */
+unset_checker *unset_attach(finding_log *log, const source_reader *sources, machine *m);
 
 /** @brief Frees the checker, after the machine. */
 void unset_destroy(unset_checker *checker);
