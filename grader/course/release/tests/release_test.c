@@ -97,6 +97,11 @@ static json_t *autograde(const char *upload)
               "AUTOGRADER_ROOT=$PWD ISOLATION=user ./run_autograder",
               upload),
         0);
+    const char *text = folder_get(scratch_folder(), "autograder/results/results.json");
+    assert_lacks(text, "90210");
+    // One upload names a path itself.
+    if (!strstr(upload, "$PWD")) assert_lacks(text, "/tmp/");
+    assert_lacks(text, "build/handed-in");
     json_t *results = json_get(scratch_folder(), "autograder/results/results.json");
     cr_assert(json_is_number(json_object_get(results, "score")));
     return results;
@@ -123,7 +128,19 @@ Test(release, gradescope_gets_valid_results_whatever_is_uploaded)
     cr_assert_eq(integer_at(right, "score"), 100, "%s", json_dumps(right, 0));
     cr_assert_str_eq(text_at(json_array_get(json_object_get(right, "tests"), 1), "visibility"),
                      "hidden");
-    assert_lacks(folder_get(scratch_folder(), "autograder/results/results.json"), "90210");
+
+    // A wrong value, a bad CUDA call, a crash that prints its file's name, and no compile.
+    const char *const mistakes[] = {
+        "return 1;", "int *p; cudaMalloc(&p, 4); cudaMemset(p, 0, 64); cudaFree(p + 1); return 1;",
+        "puts(__FILE__); assert(!1); return 1;", "simple_sum(); return cudaFree();"};
+    for (size_t i = 0; i < sizeof mistakes / sizeof mistakes[0]; i++) {
+        setenv("BODY", mistakes[i], 1);
+        const json_t *results =
+            autograde("printf '#include <%s>\\n' assert.h stdio.h >lab1.cu && printf '#include "
+                      "\"lab.h\"\\nint simple_sum(int, int) { %s }' \"$BODY\" >>lab1.cu");
+        cr_assert_eq(integer_at(results, "score"), 0);
+        assert_lacks(text_at(results, "output"), "could not finish");
+    }
 
     const char *const uploads[][2] = {
         {"true", "There is no lab1.cu"},
