@@ -13,7 +13,7 @@ grade:
     - apt-get update -qq && apt-get install -y -q --no-install-recommends make
     - make setup
     # Add MIN_SCORE=60 to fail the job below that percentage.
-    - make grade
+    - make grade SHOW_SEED=no
   artifacts:
     when: always
     paths:

@@ -34,7 +34,7 @@ jobs:
             build/lib
             build/obj
             build/*.txt
-          key: grader-${{ runner.arch }}-${{ hashFiles('Makefile', 'common/**', 'grader/**') }}
+          key: grader-${{ runner.arch }}-${{ hashFiles('Makefile', 'common/**', 'grader/**', 'labs/*/*.c', 'labs/*/*.h') }}
 
       # A checkout is newer than anything from the cache, which make would build again.
       - name: Mark the grader as current

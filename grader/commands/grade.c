@@ -40,6 +40,13 @@ static void write_for_github(const grading *run)
     fclose(summary);
 }
 
+// Students read what CI prints, so a seed that its job was given stays out of the reports.
+static bool hides_given_seed(void)
+{
+    const bool asked_to_hide = options()->audience == FOR_GITHUB || option_text("SHOW_SEED");
+    return option_text("SEED") && asked_to_hide && !options()->shows_seed;
+}
+
 static int grade(chosen_labs *labs)
 {
     const double minimum = options()->min_score;
@@ -47,6 +54,7 @@ static int grade(chosen_labs *labs)
     const bool for_gradescope = options()->audience == FOR_GRADESCOPE;
     if (for_gradescope && labs->count != 1) give_up("FOR=gradescope needs a lab too, as in LAB=3.");
     const grading run = for_gradescope ? grade_for_student(labs->items) : labs_grade(labs);
+    if (hides_given_seed()) json_object_del(run.report, "seed");
     if (for_gradescope) save_report(folder, "gradescope.json", write_gradescope, &run);
     save_reports(folder, &run);
 

@@ -58,9 +58,10 @@ void print_summary(const json_t *report, size_t focus, const char *report_folder
         print_score(report);
         putchar('\n');
     }
-    printf(
-        "\nScored on the simulator with SEED=%lld; isolation: %s.\nWith pictures: %s/index.html\n",
-        integer_at(report, "seed"), text_at(report, "isolation"), report_folder);
+    fputs("\nScored on the simulator", stdout);
+    if (json_object_get(report, "seed")) printf(" with SEED=%lld", integer_at(report, "seed"));
+    printf("; isolation: %s.\nWith pictures: %s/index.html\n", text_at(report, "isolation"),
+           report_folder);
     if (any_review)
         puts("A review means that our simulator or this machine fell short, not the answer. Tell "
              "your instructor.");

@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 command -v make >/dev/null || { apt-get update -qq && apt-get install -y -q make; }
 chmod 600 settings
 cd cuda-labs
-common/setup/setup.sh grade-class
-make -j"$(nproc)" grader
+common/setup/setup.sh
+make grader
 # Without Landlock, only these modes keep a submission out. It must still reach .toolkit/.
 chmod 700 grader build

@@ -87,6 +87,36 @@ Test(release, a_skeleton_with_an_answer_in_it_is_not_given_out)
     assert_status(shell(IN_COPY "test -e build/release.tar.gz"), 1);
 }
 
+Test(release, an_instructors_own_lab_ships_whole)
+{
+    copy_checkout();
+    assert_status(shell(IN_COPY
+                        "make new-lab NAME=own && cd labs/*-own && touch extra.h && "
+                        "echo '#include \"extra.h\"' >>spec.c && lab=${PWD##*/} && cd ../.. && "
+                        "make release LABS=$lab TO=../course && "
+                        "diff -r labs/$lab ../course/labs/$lab"),
+                  0);
+}
+
+// Runs the command that each workflow has, on a wrong answer.
+Test(release, ci_shows_neither_a_secret_seed_nor_a_path)
+{
+    copy_checkout();
+    assert_status(
+        shell(IN_COPY "sed 's/ + / - /' solutions/01*/lab1.cu >labs/01-simple-sum/lab1.cu"), 0);
+    const char *const workflows[] = {".github/workflows/grade.yml", ".gitlab-ci.yml"};
+    for (size_t i = 0; i < sizeof workflows / sizeof workflows[0]; i++) {
+        const shell_result run =
+            shell(IN_COPY "export SEED=902109021 LAB=1 GITHUB_STEP_SUMMARY=build/report/summary && "
+                          "$(grep -o 'make grade.*' %s) && cat build/report/*",
+                  workflows[i]);
+        assert_status(run, 0);
+        assert_contains(run.output, "make grade LAB=1 CASE=simple_sum");
+        assert_lacks(run.output, "902109021");
+        assert_lacks(run.output, scratch_folder());
+    }
+}
+
 // Fills the submission's folder with a command, and returns what Gradescope would read.
 static json_t *autograde(const char *upload)
 {
