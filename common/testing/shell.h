@@ -36,8 +36,11 @@ void use_empty_cache(void);
     cr_assert(strstr((text), (part)), "expected \"%s\" in:\n%.20000s", (part), (text))
 #define assert_lacks(text, part) \
     cr_assert(!strstr((text), (part)), "did not expect \"%s\" in:\n%.20000s", (part), (text))
-#define assert_status(result, expected)                                            \
-    cr_assert_eq((result).status, (expected), "exit status %d, not %d:\n%.20000s", \
-                 (result).status, (expected), (result).output)
+#define assert_status(result, expected)                                                           \
+    do {                                                                                          \
+        const shell_result ended = (result);                                                      \
+        cr_assert_eq(ended.status, (expected), "exit status %d, not %d:\n%.20000s", ended.status, \
+                     (expected), ended.output);                                                   \
+    } while (0)
 
 #endif
