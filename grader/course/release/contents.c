@@ -112,12 +112,18 @@ void require_plain_file(const char *path)
     free(real);
 }
 
+// A page of the manual may show every lab's chart. Each appears when its lab is given out.
+static bool can_wait(const char *page, const char *needed)
+{
+    return fnmatch("docs/*.md", page, FNM_PATHNAME) == 0 && is_for_students(needed);
+}
+
 void require_complete(const words *contents)
 {
     LIST_EACH (path, contents) {
         words needed = references_of(*path, false);
         LIST_EACH (each, &needed)
-            if (!words_have(contents, *each))
+            if (!words_have(contents, *each) && !can_wait(*path, *each))
                 give_up("%s needs %s, which students would not get. If they may have it, add it "
                         "to " SHIPPED_LIST ".",
                         *path, *each);
