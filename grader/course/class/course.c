@@ -37,3 +37,12 @@ char *student_label(const student *who)
 {
     return *who->id ? text_format("%s (%s)", who->name, who->id) : text_copy(who->name);
 }
+
+void student_free(student *who)
+{
+    char *const texts[] = {who->name, who->id,     who->folder,         who->file,
+                           who->note, who->status, who->override.reason};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) free(texts[i]);
+    LIST_FREE(&who->written);
+    json_decref(who->record);
+}

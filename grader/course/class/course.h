@@ -2,32 +2,43 @@
  * @file course.h
  * @brief One lab's class: who handed in what, and what became of it.
  *
- * `make grade-class` fills it in step by step: intake/ finds each student's file, run.c grades
- * them, and report/ and roster/ write the results. Files and reports stay on disk, so a student
- * takes up only a few short strings here.
+ * `make grade-class` fills it in step by step: intake/ finds each student's files in a download,
+ * store/ adds them to the run, run.c grades them, and report/ and roster/ write the results. Files
+ * and reports stay on disk, so a student takes up only a few short strings here.
  */
 #ifndef CLASS_COURSE_H
 #define CLASS_COURSE_H
 
+#include <jansson.h>
 #include <stdbool.h>
 
 #include "grader/build/lab.h"
 
 typedef enum { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_MOODLE } platform;
 
-/** @brief All its text is printable and on one line, and none but `status` is ever NULL. */
+/** @brief A score that the instructor set. */
+typedef struct {
+    char *reason; /**< NULL if there is no override. */
+    double score;
+    bool is_for_earlier_work; /**< The student has handed in something else since. */
+} score_override;
+
+/** @brief A student or a group. All its text is printable and on one line. */
 typedef struct {
     char *name;
     char *id; /**< Canvas's user id or Moodle's participant id; empty for a plain folder. */
     platform platform;
-    bool late;    /**< Only Canvas marks this. */
+    bool late;
     char *folder; /**< Names this student's folders in the report. No one else has it. */
     char *file;   /**< Which of the files handed in is graded; empty if none is. */
     char *note;   /**< What an instructor should know. */
     char *status; /**< NULL until the file is graded. */
     bool has_score, has_report;
-    bool has_remark; /**< The file was graded, but the intake has something to say about it. */
-    int score;       /**< Without `has_score`, the points that are settled so far. */
+    bool has_remark; /**< The instructor should read the note, even if there is a score. */
+    double score;    /**< Without `has_score`, the points that are settled so far. */
+    score_override override;
+    LIST(double) written; /**< Each score that this run has put into a gradebook. */
+    json_t *record;       /**< See store/records.h. */
 } student;
 
 typedef struct {
@@ -42,7 +53,12 @@ char *some_of(const words *items, size_t total);
 /** @brief Adds a sentence to the student's note. */
 void student_note(student *who, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/** @brief As student_note(), and lists the student under "To look at". */
+#define student_remark(who, ...) ((who)->has_remark = true, student_note(who, __VA_ARGS__))
+
 /** @brief The name, and the id if there is one. */
 char *student_label(const student *who);
+
+void student_free(student *who);
 
 #endif

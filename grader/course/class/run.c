@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "grader/course/class/store.h"
+#include "grader/course/class/store/overrides.h"
+#include "grader/course/class/store/store.h"
 #include "grader/judge/cache.h"
 #include "grader/options.h"
 #include "grader/report/results.h"
@@ -42,7 +43,7 @@ words job_outstanding(const class_job *job, const course *class)
     words folders = {0};
     LIST_EACH (who, &class->students) {
         char *folder = store_folder(job->report, who);
-        if (!who->status && !store_is_graded(folder, job->recipe))
+        if ((!who->status || who->override.reason) && !store_is_graded(folder, job->recipe))
             words_add(&folders, "%s", folder);
         free(folder);
     }
@@ -54,6 +55,10 @@ static void grade_student(const class_job *job, const char *folder)
     store_clear_reports(folder);
     chosen_lab theirs = {source_open(job->lab, folder), *job->points};
     const grading run = grade_for_student(&theirs);
+    const score_override given = store_override(folder);
+    if (override_holds(&given, real_at(run.report, "score")))
+        results_add_override(run.report, given.score, given.reason);
+    free(given.reason);
     save_reports(folder, &run);
     // A review may come from a passing state of the machine, so the next run tries again.
     if (!status_is(grading_focus(&run), STATUS_REVIEW)) store_mark_graded(folder, job->recipe);
@@ -113,8 +118,7 @@ static bool await_worker(pid_t *workers, unsigned slots)
 
 void job_run(const class_job *job, const words *folders)
 {
-    const int64_t asked = number_setting("JOBS", usable_cores());
-    const unsigned slots = (unsigned)MAX(MIN(asked, usable_cores()), 1);
+    const unsigned slots = (unsigned)MAX(MIN(options()->jobs, usable_cores()), 1);
     pid_t *workers = NEW_ARRAY(pid_t, slots);
     const double started = clock_seconds();
     bool is_sound = true;
@@ -128,6 +132,6 @@ void job_run(const class_job *job, const words *folders)
     }
     free(workers);
     if (!is_sound)
-        give_up("Grading stopped early. What is done is kept: mend the cause above, and run the "
+        give_up("Grading stopped early. What is done is kept: fix the cause above, and run the "
                 "same command again.");
 }

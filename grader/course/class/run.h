@@ -17,7 +17,8 @@ typedef struct {
 
 class_job job_describe(const char *report, const lab *which, const rubric *points);
 
-/** @brief The folders of the students who have a file, and no reports by this recipe. */
+/** @brief The folders of the students who have a file or an override, and no reports by this
+ * recipe. */
 words job_outstanding(const class_job *job, const course *class);
 
 /** @brief Grades each of @p folders. Gives up if the disk fails, leaving what is done. */

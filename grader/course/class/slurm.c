@@ -4,7 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "grader/course/class/store.h"
+#include "grader/course/class/store/store.h"
+#include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
@@ -30,7 +31,7 @@ void slurm_share_out(const class_job *job, const words *folders, size_t tasks)
     words_split(&command, "sbatch --wait --job-name=grade-class --export=ALL");
     words_add(&command, "--array=0-%zu", MIN(tasks, folders->count) - 1);
     words_add(&command, "--output=%s/slurm/task-%%a.log", job->report);
-    if (setting("SLURM_FLAGS")) words_split(&command, setting("SLURM_FLAGS"));
+    if (options()->slurm_flags) words_split(&command, options()->slurm_flags);
     words_add(&command, "grader/course/class/slurm-task.sh");
     fflush(NULL);
     const pid_t submitter = fork();
@@ -44,10 +45,17 @@ void slurm_share_out(const class_job *job, const words *folders, size_t tasks)
     words_free(&command);
 }
 
+// Slurm sets these for each task.
+static int64_t slurm_number(const char *name)
+{
+    const char *text = getenv(name);
+    return text ? strtoll(text, NULL, 10) : 0;
+}
+
 void slurm_do_share(const class_job *job)
 {
-    const int64_t task = number_setting("SLURM_ARRAY_TASK_ID", 0);
-    const int64_t tasks = MAX(number_setting("SLURM_ARRAY_TASK_COUNT", 1), 1);
+    const int64_t task = slurm_number("SLURM_ARRAY_TASK_ID");
+    const int64_t tasks = MAX(slurm_number("SLURM_ARRAY_TASK_COUNT"), 1);
     char *queue = folder_get(job->report, queue_name), *rest = queue;
     if (!queue) give_up("This node cannot read %s. The folder must be shared.", job->report);
     if (!text_equal(strsep(&rest, "\n"), job->recipe))

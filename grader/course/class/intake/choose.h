@@ -9,12 +9,12 @@
 #define CLASS_CHOOSE_H
 
 #include "grader/course/class/course.h"
-#include "grader/course/class/intake/hand_in.h"
+#include "grader/course/class/intake/bundle.h"
 
 /**
  * @brief Sets the student's file and note, and if there is no file to grade, the status.
- * @return The file, or NULL. Candidates that are the project's own are dropped from @p work.
+ * @return The file and its headers, or an empty list.
  */
-const candidate *choose_file(hand_in *work, student *who);
+bundle choose_files(const hand_in *work, student *who);
 
 #endif

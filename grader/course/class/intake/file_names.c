@@ -21,13 +21,22 @@ bool is_cuda_name(const char *path)
     return has_extension(path, strlen(path), ".cu");
 }
 
+static bool has_one_of(const char *path, const char *const *extensions)
+{
+    while (*extensions && !has_extension(path, strlen(path), *extensions)) extensions++;
+    return *extensions;
+}
+
+bool is_header_name(const char *path)
+{
+    return has_one_of(
+        path, (const char *[]){".h", ".cuh", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp", NULL});
+}
+
 bool is_archive_name(const char *path)
 {
-    const char *const extensions[] = {".zip", ".tar", ".gz", ".tgz", ".bz2",
-                                      ".xz",  ".zst", ".7z", ".rar"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (has_extension(path, strlen(path), extensions[i])) return true;
-    return false;
+    return has_one_of(path, (const char *[]){".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst",
+                                             ".7z", ".rar", NULL});
 }
 
 size_t stem_length(const char *name)
@@ -75,15 +84,22 @@ static const char *after_copy_mark(const char *text)
     return *text == ')' ? text + 1 : NULL;
 }
 
+bool is_copy_of(const char *name, const char *wanted)
+{
+    const size_t stem = strcspn(wanted, ".");
+    const char *rest = strncasecmp(name, wanted, stem) == 0 ? name + stem : NULL;
+    while (rest && *rest != '.') rest = after_copy_mark(rest);
+    return rest && strcasecmp(rest, wanted + stem) == 0;
+}
+
 likeness likeness_to_lab(const char *path, int lab)
 {
     const char *name = basename(path);
     int number = lab_mentioned(name);
     if (number > 0 && number != lab) return UNLIKE;
     if (!is_cuda_name(name)) {
-        const bool is_text = has_extension(name, strlen(name), ".txt") ||
-                             has_extension(name, strlen(name), ".c") ||
-                             has_extension(name, strlen(name), ".cpp") || !strchr(name, '.');
+        const bool is_text =
+            has_one_of(name, (const char *[]){".txt", ".c", ".cpp", NULL}) || !strchr(name, '.');
         return number == lab && is_text ? POSSIBLE : UNLIKE;
     }
     if (number != lab) return POSSIBLE;
@@ -110,16 +126,6 @@ bool is_clutter(const char *path)
         if (has_part(path, parts[i])) return true;
     // macOS keeps a file's attributes in a twin whose name starts with "._".
     return text_starts_with(basename(path), "._");
-}
-
-bool is_course_sample(const char *path)
-{
-    const char *const parts[] = {"common/warpsim", "common/harness", "common/setup",
-                                 "docs/site",      "grader/kit",     "grader/course/kit",
-                                 "grader/tests",   "solutions"};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (has_part(path, parts[i])) return true;
-    return has_part(path, "labs") && (has_part(path, "examples") || has_part(path, "faulty"));
 }
 
 bool leads_outside(const char *path)

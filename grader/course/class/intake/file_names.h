@@ -27,14 +27,15 @@ bool is_lab_title(const char *text, int lab);
 /** @brief Whether any part of a path is what systems and tools leave behind, such as __MACOSX. */
 bool is_clutter(const char *path);
 
-/** @brief Whether a path lies where a checkout keeps CUDA programs of its own. */
-bool is_course_sample(const char *path);
+/** @brief Whether @p name is @p wanted, or a copy of it such as util-1.cuh or util (2).cuh. */
+bool is_copy_of(const char *name, const char *wanted);
 
 /** @brief Whether a path is absolute or has a `..` in it. */
 bool leads_outside(const char *path);
 
 bool is_archive_name(const char *path);
 bool is_cuda_name(const char *path);
+bool is_header_name(const char *path);
 
 /** @brief The length of the name of an archive or a .cu file, less its extensions. */
 size_t stem_length(const char *name);

@@ -47,3 +47,13 @@ char *caseless_name(const char *name)
     free(wide);
     return lower;
 }
+
+char *name_key(const char *name)
+{
+    char *safe = safe_name(name), *key = caseless_name(safe), *to = key;
+    for (const char *at = key; *at; at++)
+        if (!strchr("_.-", *at)) *to++ = *at;
+    *to = '\0';
+    free(safe);
+    return key;
+}

@@ -14,4 +14,7 @@ char *name_with_mark(const char *name, const char *key);
 /** @brief @p name as a file system that ignores case would see it. */
 char *caseless_name(const char *name);
 
+/** @brief Its letters and digits in lower case, so that "Doe, Jane" and "doejane" are one. */
+char *name_key(const char *name);
+
 #endif

@@ -42,12 +42,16 @@ static void add_fault(hand_in *work, char *sentence)
 
 void hand_in_add_other(hand_in *work, const char *description)
 {
-    if (work->counts[UNLIKE]++ < OTHERS_KEPT) words_add(&work->others, "%s", description);
+    if (work->other_count++ < OTHERS_KEPT) words_add(&work->others, "%s", description);
 }
 
 static void add_candidate(hand_in *work, const walk_entry *entry, const char *path, likeness like)
 {
-    if (work->counts[like]++ >= CANDIDATES_KEPT) return;
+    if (work->counts[like]++ >= SOURCES_KEPT) {
+        add_fault(work,
+                  text_format("%s is past the limit of %d source files.", path, SOURCES_KEPT));
+        return;
+    }
     const int64_t offset = lseek(work->spool, 0, SEEK_END);
     char *fault = as_sentence(path, entry_copy(entry, work->spool, SOURCE_MEGABYTES));
     LIST_PUSH(&work->candidates,
@@ -93,7 +97,7 @@ static void add_entry(hand_in *work, const walk_entry *entry, const char *path, 
 {
     if (entry->kind == ENTRY_FOLDER || is_clutter(path)) return;
     const likeness like = likeness_to_lab(path, work->lab->number);
-    if (like > (is_course_sample(path) ? POSSIBLE : UNLIKE))
+    if (like != UNLIKE || is_header_name(path))
         add_candidate(work, entry, path, like);
     else if (entry->kind == ENTRY_UNREADABLE)
         add_fault(work, as_sentence(path, text_copy(entry->fault)));
@@ -124,6 +128,16 @@ char *hand_in_read(const hand_in *work, const candidate *which)
     if (pread(work->spool, bytes, which->size, which->offset) != which->size)
         give_up("Cannot read a temporary file: %s.", strerror(errno));
     return bytes;
+}
+
+bool hand_in_same(const hand_in *work, const candidate *a, const candidate *b)
+{
+    if (a->fault || b->fault || a->size != b->size) return false;
+    char *first = hand_in_read(work, a), *second = hand_in_read(work, b);
+    const bool same = memcmp(first, second, a->size) == 0;
+    free(first);
+    free(second);
+    return same;
 }
 
 void hand_in_free(hand_in *work)

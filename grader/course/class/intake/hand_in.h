@@ -2,8 +2,8 @@
  * @file hand_in.h
  * @brief Gathers what one student handed in, looking inside any archives.
  *
- * Only the files that might be the lab's are read. Their contents go to a spool file that the
- * class shares, so that memory does not grow with the size of the files.
+ * Only headers, and files that might be the lab's, are read. Their contents go to a spool file that
+ * the class shares, so that memory does not grow with the size of the files.
  */
 #ifndef CLASS_HAND_IN_H
 #define CLASS_HAND_IN_H
@@ -13,9 +13,9 @@
 #include "grader/course/class/intake/walk.h"
 
 typedef struct {
-    char *path; /**< Within the submission. An archive counts as a folder. */
-    likeness likeness;
-    char *fault; /**< Why its contents are unknown or in doubt, as a sentence; or NULL. */
+    char *path;        /**< Within the submission. An archive counts as a folder. */
+    likeness likeness; /**< UNLIKE for a header. */
+    char *fault;       /**< Why its contents are unknown or in doubt, as a sentence; or NULL. */
     int64_t offset, size;
 } candidate;
 
@@ -24,12 +24,11 @@ typedef struct {
     int spool;
     walk_allowance allowance;
     LIST(candidate) candidates;
-    size_t counts[EXACT + 1]; /**< Of files by likeness, kept or not. */
+    size_t counts[EXACT + 1]; /**< Of the candidates, by likeness. */
     words others;             /**< The first few files that are not candidates. */
-    char *fault;              /**< The first thing that could not be looked into, or NULL. */
+    size_t other_count;
+    char *fault; /**< The first thing that could not be looked into, or NULL. */
 } hand_in;
-
-enum { CANDIDATES_KEPT = 16 /**< Of each likeness. */ };
 
 hand_in hand_in_start(const lab *which, int spool);
 
@@ -47,6 +46,9 @@ void hand_in_add_other(hand_in *work, const char *description);
 
 /** @brief A candidate's contents, which are `size` long. */
 char *hand_in_read(const hand_in *work, const candidate *which);
+
+/** @brief Whether both can be read, and hold the same bytes. */
+bool hand_in_same(const hand_in *work, const candidate *a, const candidate *b);
 
 void hand_in_free(hand_in *work);
 

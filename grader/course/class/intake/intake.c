@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "grader/build/source.h"
-#include "grader/course/class/intake/folder_names.h"
 #include "grader/course/class/intake/limits.h"
 #include "grader/course/class/intake/owner.h"
 #include "grader/course/class/intake/top.h"
@@ -14,6 +13,9 @@
 #include "support/text.h"
 
 enum { STRAYS_KEPT = 1000 };
+
+// A tool that does not know a file's date writes 1970 or 1980. This is the start of 2000.
+static const int64_t earliest_real_date = 946684800;
 
 typedef struct {
     intake taken;
@@ -31,7 +33,7 @@ static void add_stray(sorting *sort, const char *path, const char *reason)
     free(name);
 }
 
-static hand_in *work_of(sorting *sort, const owner *found)
+static hand_in *work_of(sorting *sort, const walk_entry *entry, const owner *found)
 {
     char *key = owner_key(found);
     uint64_t *place = table_at(&sort->places, key, strlen(key));
@@ -43,13 +45,17 @@ static hand_in *work_of(sorting *sort, const owner *found)
                              .platform = found->platform,
                              .file = text_copy(""),
                              .note = text_copy("")};
-        LIST_PUSH(&sort->taken.arrivals,
-                  (arrival){who, text_copy(key), hand_in_start(sort->lab, sort->taken.spool)});
+        LIST_PUSH(
+            &sort->taken.arrivals,
+            (arrival){who, text_copy(key), .work = hand_in_start(sort->lab, sort->taken.spool)});
         *place = sort->taken.arrivals.count;
     }
     free(key);
     arrival *theirs = &sort->taken.arrivals.items[*place - 1];
     theirs->who.late |= found->late;
+    theirs->attachment = MAX(theirs->attachment, found->attachment);
+    if (entry->kind == ENTRY_FILE && entry->modified >= earliest_real_date)
+        theirs->modified = MAX(theirs->modified, entry->modified);
     return &theirs->work;
 }
 
@@ -64,7 +70,7 @@ static void sort_archive_among_uploads(sorting *sort, const walk_entry *entry, c
     else if (top.platform_owners > 0)
         add_stray(sort, entry->path, "is a whole download, and was not graded");
     else
-        hand_in_add_archive(work_of(sort, found), inner.archive, found->rest);
+        hand_in_add_archive(work_of(sort, entry, found), inner.archive, found->rest);
     top_free(&top, &inner);
     close(inner.archive);
     free(fault);
@@ -77,7 +83,7 @@ static void sort_owned(sorting *sort, const walk_entry *entry, const owner *foun
         sort_archive_among_uploads(sort, entry, found);
         return;
     }
-    hand_in *work = work_of(sort, found);
+    hand_in *work = work_of(sort, entry, found);
     if (found->is_typed_text && entry->kind != ENTRY_FOLDER)
         hand_in_add_other(work, "text or a link typed into the web page");
     else if (is_loose && is_cuda_name(found->rest) &&
@@ -99,42 +105,6 @@ static void sort_entry(const walk_entry *entry, void *context)
     } else if (entry->kind != ENTRY_FOLDER) {
         add_stray(sort, entry->path, entry->kind == ENTRY_FILE ? "names no student" : entry->fault);
     }
-}
-
-static int by_name(const void *a, const void *b)
-{
-    const arrival *first = a, *second = b;
-    const int order = strcasecmp(first->who.name, second->who.name);
-    return order ? order : strverscmp(first->key, second->key);
-}
-
-static uint64_t *namesakes(table *seen, const char *folder)
-{
-    char *name = caseless_name(folder);
-    uint64_t *count = table_at(seen, name, strlen(name));
-    free(name);
-    return count;
-}
-
-static void name_folders(intake *taken)
-{
-    table seen = {0};
-    LIST_EACH (each, &taken->arrivals) {
-        student *who = &each->who;
-        char *whole = text_format("%s%s%s", who->name, *who->id ? "_" : "", who->id);
-        who->folder = safe_name(whole);
-        ++*namesakes(&seen, who->folder);
-        free(whole);
-    }
-    LIST_EACH (each, &taken->arrivals) {
-        char *shared = each->who.folder;
-        if (*namesakes(&seen, shared) == 1) continue;
-        each->who.folder = name_with_mark(shared, each->key);
-        if (++*namesakes(&seen, each->who.folder) > 1)
-            give_up("Two students would share the folder %s. Rename one.", each->who.folder);
-        free(shared);
-    }
-    table_free(&seen);
 }
 
 static void sort_download(sorting *sort, const char *from)
@@ -164,8 +134,7 @@ intake intake_read(const char *from, const lab *which, const char *report)
 
     sorting sort = {.taken.spool = unnamed_file(), .lab = which, .top = top_find(&origin, which)};
     sort_download(&sort, from);
-    qsort(sort.taken.arrivals.items, sort.taken.arrivals.count, sizeof(arrival), by_name);
-    name_folders(&sort.taken);
+    sort.taken.folder = text_printable_line(origin.folder ? origin.folder : "");
 
     top_free(&sort.top, &origin);
     table_free(&sort.places);
@@ -173,4 +142,17 @@ intake intake_read(const char *from, const lab *which, const char *report)
     free(real);
     free(left_out);
     return sort.taken;
+}
+
+void intake_free(intake *taken)
+{
+    LIST_EACH (each, &taken->arrivals) {
+        student_free(&each->who);
+        free(each->key);
+        hand_in_free(&each->work);
+    }
+    LIST_FREE(&taken->arrivals);
+    words_free(&taken->strays);
+    free(taken->folder);
+    close(taken->spool);
 }

@@ -10,13 +10,15 @@
 
 typedef struct {
     student who;
-    char *key; /**< See owner_key(). */
+    char *key;                    /**< See owner_key(). */
+    int64_t attachment, modified; /**< The highest among the uploads; 0 if unknown. */
     hand_in work;
 } arrival;
 
 typedef struct {
-    LIST(arrival) arrivals; /**< In order of name. */
+    LIST(arrival) arrivals;
     words strays;
+    char *folder; /**< The real path of the download, if it is a folder; else empty. */
     int spool;
 } intake;
 
@@ -26,5 +28,7 @@ typedef struct {
  * @param report The report's folder, which is passed over if it lies within @p from.
  */
 intake intake_read(const char *from, const lab *which, const char *report);
+
+void intake_free(intake *taken);
 
 #endif

@@ -16,6 +16,10 @@ enum {
     STUDENT_MEGABYTES = 512,
     STUDENT_NESTING = 3,
     SOURCE_MEGABYTES = 1,
+
+    // Past one of these, a student's further files are not looked at.
+    SOURCES_KEPT = 1000, // Of each likeness to the lab's file.
+    MOST_INCLUDES = 2000,
 };
 
 #endif

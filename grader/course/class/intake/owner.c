@@ -38,6 +38,7 @@ static bool read_canvas_file(const char *at, owner *found)
     found->is_typed_text = text_equal(at, "text.html") || text_equal(at, "link.html");
     if (!found->is_typed_text && (length == 0 || at[length] != '_')) return false;
     found->rest = found->is_typed_text ? at : at + length + 1;
+    found->attachment = strtoll(at, NULL, 10);
     found->platform = PLATFORM_CANVAS;
     return true;
 }
@@ -100,7 +101,9 @@ bool owner_of(const char *path, entry_kind kind, const lab *which, bool canvas_f
 
 char *owner_key(const owner *who)
 {
-    return text_format("%d/%s/%s", who->platform, who->id, who->name);
+    // In Moodle, a group and a participant may have the same number.
+    return text_format("%d/%s/%s", who->platform, who->id,
+                       who->platform == PLATFORM_CANVAS ? "" : who->name);
 }
 
 void owner_free(owner *who)

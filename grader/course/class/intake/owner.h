@@ -17,6 +17,7 @@
 typedef struct {
     char *name, *id; /**< The bytes as they came. */
     platform platform;
+    int64_t attachment; /**< Canvas numbers all uploads in the order that they came. */
     bool late;
     bool is_folder;     /**< The first part of the path is a folder. */
     bool is_typed_text; /**< It was typed into the platform's web page, and not uploaded. */

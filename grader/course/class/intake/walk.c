@@ -46,6 +46,7 @@ static walk_entry entry_on_disk(const FTSENT *found, const char *top)
     } else {
         set_kind(&entry, found->fts_statp->st_mode);
         entry.size = found->fts_statp->st_size;
+        entry.modified = found->fts_statp->st_mtime;
     }
     return entry;
 }
@@ -106,7 +107,10 @@ static char *visit_header(struct archive *reader, struct archive_entry *header, 
 {
     if (!archive_entry_pathname(header)) return text_copy("holds a name that cannot be decoded");
     char *path = tidy_path(archive_entry_pathname(header));
-    walk_entry entry = {.path = path, .size = archive_entry_size(header), .archive = reader};
+    walk_entry entry = {.path = path,
+                        .size = archive_entry_size(header),
+                        .modified = archive_entry_mtime(header),
+                        .archive = reader};
     set_kind(&entry, archive_entry_hardlink(header) ? S_IFLNK : archive_entry_filetype(header));
     if (leads_outside(path)) {
         entry.kind = ENTRY_UNREADABLE;
@@ -166,7 +170,8 @@ static _Noreturn void no_room(void)
 
 int unnamed_file(void)
 {
-    char *path = text_format("%s/class-XXXXXX", setting("TMPDIR") ? setting("TMPDIR") : P_tmpdir);
+    const char *folder = getenv("TMPDIR");
+    char *path = text_format("%s/class-XXXXXX", folder && *folder ? folder : P_tmpdir);
     const int file = mkostemp(path, O_CLOEXEC);
     if (file < 0) no_room();
     unlink(path);

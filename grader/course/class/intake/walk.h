@@ -18,6 +18,7 @@ typedef struct {
     entry_kind kind;
     const char *fault; /**< Why it is unreadable, as words that can follow its name. */
     int64_t size;
+    int64_t modified;        /**< In seconds since 1970. */
     struct archive *archive; /**< Where its contents are, unless they are `on_disk`. */
     const char *on_disk;
 } walk_entry;

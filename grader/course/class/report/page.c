@@ -19,7 +19,8 @@ static void write_bar(FILE *out, const char *label, int students, size_t of)
 static void write_spread(FILE *out, const course *class)
 {
     int bands[BANDS] = {0}, unscored = 0;
-    LIST_EACH (who, &class->students) ++*(who->has_score ? &bands[who->score / BAND] : &unscored);
+    LIST_EACH (who, &class->students)
+        ++*(who->has_score ? &bands[(int)who->score / BAND] : &unscored);
     fputs("<h2>Scores</h2>\n<table id=\"spread\"><tr><th>Points<th>Students<th>\n", out);
     for (int band = BANDS - 1; band >= 0; band--) {
         char *label = band == BANDS - 1
@@ -49,7 +50,7 @@ static void write_student(FILE *out, const student *who)
     fputs(who->has_report ? "</a><td>" : "<td>", out);
     html_text(out, who->id);
     fprintf(out, "<td>%s%s<td class=\"number\">", who->status, who->late ? ", late" : "");
-    if (who->has_score) fprintf(out, "%d", who->score);
+    if (who->has_score) fprintf(out, "%g", who->score);
     fputs("<td>", out);
     html_text(out, who->note);
     fputc('\n', out);
@@ -86,7 +87,7 @@ void write_class_page(FILE *out, const tally *sums)
         words_add(&moves, "%s: from %s to %s", each->student, each->before, each->after);
     html_begin(out, "CUDA labs: the class", class_style);
     fprintf(out, "<h1>Lab %d: %zu students</h1>\n", class->lab->number, class->students.count);
-    write_students(out, "Who needs review", class, false);
+    write_students(out, "To look at", class, false);
     write_list(out, "Files that belong to no student", &class->strays);
     write_list(out, "Moved since the last run", &moves);
     write_list(out, "The gradebook", &sums->roster_notes);

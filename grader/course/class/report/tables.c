@@ -37,7 +37,7 @@ void write_grades(FILE *out, const tally *sums)
         write_cell(out, who->name, ',');
         write_cell(out, who->id, ',');
         fprintf(out, "%s,%s,", who->late ? "true" : "false", who->status);
-        if (who->has_score) fprintf(out, "%d", who->score);
+        if (who->has_score) fprintf(out, "%g", who->score);
         fprintf(out, ",%d,", LAB_POINTS);
         write_cell(out, who->folder, ',');
         write_cell(out, who->file, ',');

@@ -2,11 +2,13 @@
 
 #include <string.h>
 
-#include "grader/course/class/overrides.h"
-#include "grader/course/class/store.h"
+#include "grader/course/class/store/overrides.h"
+#include "grader/course/class/store/store.h"
 #include "grader/report/checks.h"
 #include "grader/report/results.h"
 #include "support/text.h"
+
+enum { CAUSE_LENGTH = 300 };
 
 static void count_one(count_list *counts, const char *what)
 {
@@ -59,26 +61,41 @@ static const char *review_cause(const json_t *scored)
     return "the grader was stopped while it graded this file. Run the same command again.";
 }
 
+// The compiler's first error, or else the first line of the message.
+static void note_build_failure(student *who, const char *message)
+{
+    const char *line = strstr(message, "error");
+    while (line && line > message && line[-1] != '\n') line--;
+    if (!line) line = message;
+    student_remark(who, "%.*s", (int)MIN(strcspn(line, "\n"), CAUSE_LENGTH), line);
+}
+
+// The score is the grader's own, whatever an override made of it.
 static void read_results(tally *sums, const char *report, student *who)
 {
     char *folder = store_folder(report, who);
     json_t *results = json_get(folder, "results.json");
     const json_t *scored = json_array_get(json_object_get(results, "labs"), 0);
-    who->status = text_copy(scored ? text_at(scored, "status") : "review");
-    who->score = (int)integer_at(scored, "score");
-    who->has_score = !text_equal(who->status, "review");
+    const json_t *overridden = json_object_get(scored, "override");
+    const grade_status status = scored ? status_of(scored) : STATUS_REVIEW;
     who->has_report = scored;
-    if (!who->has_score)
-        student_note(who, "%d points are settled. For the rest: %.300s", who->score,
-                     review_cause(scored));
-    if (!*text_at(scored, "message")) count_faults(sums, scored);
+    if (!who->status) {
+        who->status = text_copy(status_name(status));
+        who->score = overridden ? real_at(overridden, "graded_score") : real_at(scored, "score");
+        who->has_score = status != STATUS_REVIEW;
+        if (!who->has_score)
+            student_note(who, "%g points are settled. For the rest: %.*s", who->score, CAUSE_LENGTH,
+                         review_cause(scored));
+        if (status == STATUS_BUILD_FAILED) note_build_failure(who, text_at(scored, "message"));
+        if (!*text_at(scored, "message")) count_faults(sums, scored);
+    }
     json_decref(results);
     free(folder);
 }
 
-static char *standing(bool has_score, long long score, const char *status)
+static char *standing(bool has_score, double score, const char *status)
 {
-    return has_score ? text_format("%lld", score) : text_copy(status);
+    return has_score ? text_format("%g", score) : text_copy(status);
 }
 
 // Takes over both standings.
@@ -94,7 +111,7 @@ static void compare(tally *sums, const char *label, char *before, char *after)
 
 static char *earlier_standing(const json_t *entry)
 {
-    return standing(json_object_get(entry, "score"), integer_at(entry, "score"),
+    return standing(json_object_get(entry, "score"), real_at(entry, "score"),
                     entry ? text_at(entry, "status") : "absent");
 }
 
@@ -120,8 +137,8 @@ tally tally_class(const char *report, course *class)
 {
     tally sums = {.class = class};
     LIST_EACH (who, &class->students) {
-        if (!who->status) read_results(&sums, report, who);
-        override_score(report, who);
+        read_results(&sums, report, who);
+        override_settle(who);
     }
     sort_counts(&sums.findings);
     sort_counts(&sums.failures);

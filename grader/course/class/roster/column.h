@@ -8,13 +8,13 @@
 #include "grader/build/lab.h"
 #include "grader/course/class/roster/sheet.h"
 
-/** @brief A cell's number, such as 100, 10.00 or 10,00; -1 for anything else. */
-double number_in(const char *text);
+/** @brief Whether a heading names a lab, and not a quiz or a report that goes with one. */
+bool is_labs_heading(const char *heading);
 
-/** @brief Canvas's "Points Possible" row, in any language; 0 if there is none. */
-size_t points_row(const sheet *book);
-
-/** @brief Gives up unless one column is plainly the lab's, or `COLUMN=` names one. */
-size_t column_for(const sheet *book, const lab *which);
+/**
+ * @brief Gives up unless one column is plainly the lab's, or @p asked names one.
+ * @param points_row See scale.h.
+ */
+size_t column_for(const sheet *book, size_t points_row, const lab *which, const char *asked);
 
 #endif

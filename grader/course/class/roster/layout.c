@@ -5,7 +5,7 @@
 
 #include "grader/course/class/intake/file_names.h"
 #include "grader/course/class/roster/column.h"
-#include "grader/judge/rubric.h"
+#include "grader/course/class/roster/scale.h"
 #include "support/text.h"
 
 static const char *trailing_digits(const char *text)
@@ -30,12 +30,14 @@ static bool has_numbered_rows(const sheet *book)
     return length > 0;
 }
 
-static bool is_constant_number(const sheet *book, size_t column)
+// A maximum grade, or a scale's steps with a line for each. Either is the same in every row.
+static bool holds_scale(const sheet *book, size_t column)
 {
-    bool is_constant = number_in(sheet_text(book, 1, column)) > 0;
-    for (size_t i = 2; is_constant && i < book->rows.count; i++)
-        is_constant = text_equal(sheet_text(book, i, column), sheet_text(book, 1, column));
-    return is_constant;
+    const char *first = sheet_text(book, 1, column);
+    bool fits = number_in(first) > 0 || strchr(first, '\n');
+    for (size_t i = 2; fits && i < book->rows.count; i++)
+        fits = text_equal(sheet_text(book, i, column), first);
+    return fits;
 }
 
 // "Last modified (grade)", in any language: a bracket in the heading, over dates and dashes.
@@ -48,63 +50,70 @@ static bool is_last_modified(const sheet *book, size_t column)
     return fits && !lab_mentioned(heading);
 }
 
-// The maximum grade in Moodle's worksheet; 0 if this is none. Logins such as s101 and a column of
+// The scale's column in Moodle's worksheet; 0 if this is none. Logins such as s101 and a column of
 // full marks look much the same, so foreign headings must also have the worksheet's order.
-static size_t worksheet_maximum(const sheet *book)
+static size_t worksheet_scale(const sheet *book)
 {
-    if (!has_numbered_rows(book)) return 0;
-    const long named = sheet_column(book, "Maximum Grade");
-    if (named > 1) return (size_t)named;
+    const bool is_numbered = has_numbered_rows(book);
+    const long named = sheet_column(book, "Maximum Grade|Scale");
+    if (named > 1 && (is_numbered || sheet_column(book, "Identifier") == 0)) return (size_t)named;
     bool precedes_date = false;
-    for (size_t column = sheet_columns(book) - 1; column > 1; column--) {
+    for (size_t column = sheet_columns(book) - 1; is_numbered && column > 1; column--) {
         if (lab_mentioned(sheet_text(book, 0, column))) return 0;
-        if (precedes_date && is_constant_number(book, column)) return column;
+        if (precedes_date && holds_scale(book, column)) return column;
         precedes_date = precedes_date || is_last_modified(book, column);
     }
     return 0;
 }
 
 // A spreadsheet may have made 4211.0 or 4,211 of an id. Only the first is beyond doubt.
-static void tidy_ids(const sheet *book, size_t column)
+static void tidy_ids(const sheet *book, size_t column, size_t points_row)
 {
     for (size_t i = 1; i < book->rows.count; i++) {
-        if (!*sheet_text(book, i, column)) continue;
+        if (i == points_row || !*sheet_text(book, i, column)) continue;
         char *id = book->rows.items[i].items[column].text, *end = id + strspn(id, "0123456789");
         if (*end && !text_equal(end, ".0"))
-            give_up("ROSTER=%s: `%s` is not a Canvas id. Export it again.", book->path,
+            give_up("%s: `%s` is not a Canvas id. Export it again.", book->label,
                     text_printable_line(id));
         *end = '\0';
     }
 }
 
-layout layout_of(const sheet *book, const lab *which)
+// Where the heading is in a language that we do not know, the status is next to the group or grade.
+static void find_worksheet_columns(const sheet *book, layout *shape)
 {
-    layout shape = {.maximum = LAB_POINTS};
-    const char *maximum = "";
-    const size_t beside_grade = worksheet_maximum(book);
-    if (sheet_column(book, "Student") >= 0 && sheet_column(book, "ID") >= 0) {
+    shape->status_column =
+        sheet_column(book, "Status|Estado|Estat|Statut|Stato|Stav|Tila|Durum|Статус|状态|狀態|"
+                           "ステータス|상태");
+    const long before_grade = (long)shape->grade_column - 1;
+    if (shape->status_column < 0 && shape->scale_column && before_grade > 1)
+        shape->status_column = before_grade - (before_grade == shape->group_column);
+    // The group is the only column there that a download's names could match.
+    if (shape->group_column < 0 && shape->status_column > 0 && shape->status_column < before_grade)
+        shape->group_column = shape->status_column + 1;
+    shape->name_column = shape->status_column == 1 ? 0 : 1;
+}
+
+layout layout_of(const sheet *book, const lab *which, const char *asked)
+{
+    layout shape = {.points_row = find_points_row(book),
+                    .status_column = -1,
+                    .group_column = sheet_column(book, GROUP_HEADINGS)};
+    const long id = sheet_column(book, "ID"), named = sheet_column(book, "Grade");
+    if (id >= 0 && (sheet_column(book, "Student") >= 0 || is_canvas_export(book))) {
         shape.platform = PLATFORM_CANVAS;
-        shape.id_column = (size_t)sheet_column(book, "ID");
-        tidy_ids(book, shape.id_column);
-        shape.grade_column = column_for(book, which);
-        if (points_row(book)) maximum = sheet_text(book, points_row(book), shape.grade_column);
-    } else if (beside_grade) {
-        shape.platform = PLATFORM_MOODLE;
-        const long named = sheet_column(book, "Grade");
-        shape.grade_column = setting("COLUMN") ? column_for(book, which)
-                             : named > 0       ? (size_t)named
-                                               : beside_grade - 1;
-        maximum = sheet_text(book, 1, beside_grade);
+        shape.id_column = (size_t)id;
+        tidy_ids(book, shape.id_column, shape.points_row);
     } else {
-        shape.platform = sheet_column(book, "Identifier") == 0 ? PLATFORM_MOODLE : PLATFORM_NONE;
-        shape.grade_column = column_for(book, which);
+        shape.scale_column = worksheet_scale(book);
+        if (shape.scale_column || sheet_column(book, "Identifier") == 0)
+            shape.platform = PLATFORM_MOODLE;
     }
-    if (*maximum && number_in(maximum) <= 0)
-        give_up("ROSTER=%s says that the lab is worth `%s`, which is not a number of points.",
-                book->path, text_printable_line(maximum));
-    if (*maximum) shape.maximum = number_in(maximum);
-    shape.has_decimal_comma =
-        strchr(maximum, ',') || (book->separator == ';' && !strchr(maximum, '.'));
+    shape.grade_column = asked || !shape.scale_column
+                             ? column_for(book, shape.points_row, which, asked)
+                         : named > 0 ? (size_t)named
+                                     : shape.scale_column - 1;
+    if (shape.platform == PLATFORM_MOODLE) find_worksheet_columns(book, &shape);
     return shape;
 }
 
@@ -117,5 +126,29 @@ const char *row_id(const sheet *book, const layout *shape, size_t row_index)
 
 bool is_student_row(const sheet *book, const layout *shape, size_t row_index)
 {
-    return row_index > 0 && (shape->platform == PLATFORM_NONE || *row_id(book, shape, row_index));
+    if (row_index == 0 || row_index == shape->points_row) return false;
+    if (shape->platform != PLATFORM_NONE) return *row_id(book, shape, row_index);
+    for (size_t column = 0; column < shape->grade_column; column++)
+        if (*sheet_text(book, row_index, column)) return true;
+    return false;
+}
+
+char *row_name(const sheet *book, const layout *shape, size_t row_index)
+{
+    const bool is_split = shape->platform != PLATFORM_MOODLE && shape->grade_column > 1 &&
+                          strcasestr(sheet_text(book, 0, 0), "name") &&
+                          strcasestr(sheet_text(book, 0, 1), "name");
+    return text_format("%s%s%s", sheet_text(book, row_index, shape->name_column),
+                       is_split ? " " : "", is_split ? sheet_text(book, row_index, 1) : "");
+}
+
+char *row_label(const sheet *book, const layout *shape, size_t row_index)
+{
+    char *name = row_name(book, shape, row_index);
+    char *label =
+        student_label(&(student){.name = name, .id = (char *)row_id(book, shape, row_index)});
+    char *shown = text_printable_line(label);
+    free(name);
+    free(label);
+    return shown;
 }

@@ -12,7 +12,7 @@ enum { SHEET_MEGABYTES = 16 };
 
 typedef struct {
     sheet *made;
-    row current;
+    sheet_row current;
     size_t least_headings, cell_begin, at;
 } parse;
 
@@ -21,14 +21,18 @@ static void end_cell(void *text, size_t length, void *context)
     parse *state = context;
     const char *start = text ? text : "";
     while (length && strchr(" \t", start[length - 1])) length--;
+    while (length && strchr(" \t", *start)) start++, length--;
     char *trimmed = text_format("%.*s", (int)length, start);
     LIST_PUSH(&state->current, (cell){trimmed, state->cell_begin, state->at, NULL});
     state->cell_begin = state->at + 1;
 }
 
-static void free_row(row *cells)
+static void free_row(sheet_row *cells)
 {
-    LIST_EACH (each, cells) free(each->text);
+    LIST_EACH (each, cells) {
+        free(each->text);
+        free(each->replacement);
+    }
     LIST_FREE(cells);
 }
 
@@ -43,7 +47,7 @@ static void end_row(int terminator, void *context)
         LIST_PUSH(&state->made->rows, state->current);
     else
         free_row(&state->current);
-    state->current = (row){0};
+    state->current = (sheet_row){0};
 }
 
 // libcsv does not say where a cell lay, so it is fed a byte at a time: it reports a cell on reading
@@ -78,27 +82,26 @@ static size_t line_at(const sheet *from, size_t place)
     return line;
 }
 
-sheet sheet_read(const char *path)
+sheet sheet_read(const char *path, const char *label)
 {
-    sheet best = {.path = path};
+    sheet best = {.label = label};
     best.bytes = file_read(path, SHEET_MEGABYTES << 20, &best.size);
     if (!best.bytes)
-        give_up("ROSTER=%s: %s.", path,
+        give_up("%s: %s.", label,
                 errno == EFBIG ? "it is over the limit of 16 MB" : strerror(errno));
     if (strlen(best.bytes) < best.size)
-        give_up("ROSTER=%s is UTF-16 or a workbook. Export it again, or save it as CSV UTF-8.",
-                path);
+        give_up("%s is UTF-16 or a workbook. Export it again, or save it as CSV UTF-8.", label);
     size_t fault = SIZE_MAX;
     for (size_t least = 3; least >= 2 && best.rows.count == 0; least--) {
         for (const char *separator = ",;\t"; *separator; separator++) {
-            sheet trial = {path, best.bytes, best.size, *separator, {0}};
+            sheet trial = {label, best.bytes, best.size, *separator, {0}};
             const size_t trial_fault = parse_rows(&trial, least);
             const bool is_better = sheet_columns(&trial) > sheet_columns(&best);
             free_rows(is_better ? &best : &trial);
             if (is_better) best = trial, fault = trial_fault;
         }
     }
-    if (best.rows.count == 0) give_up("ROSTER=%s has no row of headings.", path);
+    if (best.rows.count == 0) give_up("%s has no row of headings.", label);
     if (fault != SIZE_MAX)
         give_up("%s:%zu: error: a quote is out of place, or never closed.", path,
                 line_at(&best, fault));
@@ -112,15 +115,39 @@ size_t sheet_columns(const sheet *from)
 
 const char *sheet_text(const sheet *from, size_t row_index, size_t column)
 {
-    const row *cells = &from->rows.items[row_index];
+    const sheet_row *cells = &from->rows.items[row_index];
     return column < cells->count ? cells->items[column].text : "";
 }
 
-long sheet_column(const sheet *from, const char *heading)
+bool is_one_of(const char *text, const char *choices)
+{
+    const size_t length = strlen(text);
+    for (const char *at = choices; at; at = strchr(at, '|'), at += at != NULL)
+        if (strcspn(at, "|") == length && strncasecmp(at, text, length) == 0) return true;
+    return false;
+}
+
+long sheet_column(const sheet *from, const char *headings)
 {
     for (size_t column = 0; column < sheet_columns(from); column++)
-        if (strcasecmp(sheet_text(from, 0, column), heading) == 0) return (long)column;
+        if (is_one_of(sheet_text(from, 0, column), headings)) return (long)column;
     return -1;
+}
+
+double number_in(const char *text)
+{
+    char *copy = text_copy(text), *comma = strchr(copy, ','), *end = NULL;
+    if (comma) *comma = '.';
+    const double value = strtod(copy, &end);
+    const bool is_number = *copy && !*end && !copy[strspn(copy, "0123456789.")];
+    free(copy);
+    return is_number ? value : -1;
+}
+
+void sheet_free(sheet *made)
+{
+    free_rows(made);
+    free(made->bytes);
 }
 
 void sheet_write(FILE *out, const sheet *from)

@@ -16,26 +16,33 @@ typedef struct {
     char *replacement; /**< What to write in their place, or NULL. */
 } cell;
 
-typedef LIST(cell) row;
+typedef LIST(cell) sheet_row;
 
 typedef struct {
-    const char *path;
+    const char *label; /**< What messages call it. */
     char *bytes;
     size_t size;
     char separator;
-    LIST(row) rows; /**< The header, and those below it. */
+    LIST(sheet_row) rows; /**< The header, and those below it. */
 } sheet;
 
 /** @brief Takes commas, semicolons or tabs, whichever gives most columns. Gives up on bad CSV. */
-sheet sheet_read(const char *path);
+sheet sheet_read(const char *path, const char *label);
+void sheet_free(sheet *made);
 
 /** @brief A cell's text; empty if the row is too short. Row 0 is the header. */
 const char *sheet_text(const sheet *from, size_t row_index, size_t column);
 
 size_t sheet_columns(const sheet *from);
 
-/** @brief The first column with this heading, in any case; -1 if there is none. */
-long sheet_column(const sheet *from, const char *heading);
+/** @brief Whether @p text is one of @p choices, as in "Group|Team", in any letter case. */
+bool is_one_of(const char *text, const char *choices);
+
+/** @brief The first column whose heading is_one_of() @p headings; -1 if there is none. */
+long sheet_column(const sheet *from, const char *headings);
+
+/** @brief A cell's number, such as 100, 10.00 or 10,00; -1 for anything else. */
+double number_in(const char *text);
 
 /** @brief Writes the file as it came, but for the replacements. */
 void sheet_write(FILE *out, const sheet *from);

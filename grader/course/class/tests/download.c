@@ -14,8 +14,8 @@ void hand_in(const char *commands)
 
 shell_result grade_class(const char *from, const char *arguments)
 {
-    return shell("make grade-class LAB=1 FROM=\"$SCRATCH/%s\" REPORT=\"$SCRATCH/out\" %s", from,
-                 arguments);
+    return shell("LAB=1 FROM=\"%s%s\" REPORT=\"$SCRATCH/out\" %s build/bin/grade grade-class",
+                 from ? "$SCRATCH/" : "", from ? from : "", arguments);
 }
 
 const char *class_file(const char *name)

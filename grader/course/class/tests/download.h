@@ -15,7 +15,8 @@
  */
 void hand_in(const char *commands);
 
-/** @brief `make grade-class` into `$SCRATCH/out`. @p from is within the scratch folder. */
+/** @brief What `make grade-class` runs, into `$SCRATCH/out`. @p from is within the scratch folder,
+ * or NULL. */
 shell_result grade_class(const char *from, const char *arguments);
 
 /** @brief A file in `$SCRATCH/out`, or "" if there is none. */

@@ -21,14 +21,14 @@ Test(intake, a_canvas_download)
             ">ee_6_15_lab1-1.cu; "
             "zip -qr inner.zip x; zip -q ff_7_16_work.zip inner.zip; rm -r x inner.zip; "
             "echo x >gg_8_17_lab1.zip; zip -qr ../class.zip .");
-    assert_rows(
-        "class.zip",
-        (const char *[]){"aa,1,false,build-failed,0,100,aa_1,lab1.cu,\n",
-                         "bb,2,true,build-failed,0,", "müllerzoë,3,false,build-failed,0,",
-                         "cc,4,false,missing,,100,cc_4,,\"There is no lab1.cu, only notes.pdf.\"",
-                         "dd,5,false,missing,,", "ee,6,false,ambiguous,,",
-                         "work.zip/inner.zip/x/deep/er/lab1.cu", "gg,8,false,unreadable,,",
-                         "anon,q7Z,true,build-failed,0,", NULL});
+    assert_rows("class.zip",
+                (const char *[]){
+                    "aa,1,false,build-failed,0,100,aa_1,lab1.cu,lab1.cu is empty. Was it saved?\n",
+                    "bb,2,true,build-failed,0,", "müllerzoë,3,false,build-failed,0,",
+                    "cc,4,false,missing,,100,cc_4,,\"There is no lab1.cu, only notes.pdf.\"",
+                    "dd,5,false,missing,,", "ee,6,false,ambiguous,,",
+                    "work.zip/inner.zip/x/deep/er/lab1.cu", "gg,8,false,unreadable,,",
+                    "anon,q7Z,true,build-failed,0,", NULL});
     assert_contains(class_file("index.html"), "stray.txt names no student");
 }
 
@@ -50,11 +50,13 @@ Test(intake, folders_and_checkouts)
     hand_in("put ann/labs/01-simple-sum/lab1.cu ann/.git/lab1.cu bob/bob_lab1.cu cy/kernel.cu; "
             "mkdir di ed; "
             "answer ann/solutions/01-simple-sum/lab1.cu; ln -s \"$right\" ed/lab1.cu");
-    assert_rows("in", (const char *[]){
-                          "ann,,false,build-failed,0,100,ann,labs/01-simple-sum/lab1.cu,\n",
-                          "bob_lab1.cu is the only file named for this lab", "cy,,false,missing,,",
-                          "di,,false,missing,,", "ed,,false,unreadable,,", NULL});
-    hand_in("put ann/common/warpsim/{a..z}.cu ann/labs/01-simple-sum/{answer,examples/hello}.cu; "
+    assert_rows("in",
+                (const char *[]){
+                    "ann,,false,build-failed,0,100,ann,labs/01-simple-sum/lab1.cu,lab1.cu is empty",
+                    "bob_lab1.cu is the only file named for this lab", "cy,,false,missing,,",
+                    "di,,false,missing,,", "ed,,false,unreadable,,", NULL});
+    hand_in("put ann/common/warpsim/{a..z}.cu ann/labs/01-simple-sum/{answer,examples/hello}.cu "
+            "ann/{solutions/01-simple-sum/answers,grader/tests/answers}/lab1-{a..z}.cu; "
             "echo x >ann/labs/01-simple-sum/answer.cu");
     assert_contains(grade_class("in", "").output, "not graded: labs/01-simple-sum/answer.cu.");
     hand_in("put ../out/overrides/cy.cu");
@@ -100,4 +102,22 @@ Test(intake, what_is_no_class_is_refused_and_nothing_is_written)
     assert_status(shell("test -e \"$SCRATCH/out\""), 1);
     hand_in("put ../out/grades.csv");
     assert_contains(grade_class("in", "").output, "not from a class run");
+}
+
+Test(intake, headers_are_put_where_their_includes_look)
+{
+    hand_in(
+        "put aa_1_1_lab1-1.cu aa_1_2_util-1.cuh w/src/{lab1.cu,lab.h,unused.h,sub/a.cuh,sub/b.h} "
+        "w/include/c.h; "
+        "echo '#include \"util.cuh\"' >aa_1_1_lab1-1.cu; "
+        "printf '#include \"%s\"\\n' lab.h sub/a.cuh ../include/c.h /etc/passwd >w/src/lab1.cu; "
+        "printf '# include \"%s\"\\n' b.h a.cuh >w/src/sub/a.cuh; mkdir one; mv aa_* one");
+    const char *const pick =
+        "LAB=1 FROM=\"$SCRATCH/in/%s\" build/bin/grade pick \"$SCRATCH/%s/lab1.cu\" && "
+        "cd \"$SCRATCH/%s\" && find . -type f | sort | xargs && cat lab1.cu";
+    const char *placed = shell(pick, "w", "w", "w").output;
+    assert_contains(placed, "./lab1.cu ./sub/a.cuh ./sub/b.h ./up/include/c.h\n");
+    assert_contains(placed, "#include \"up/include/c.h\"");
+    assert_status(grade_class("in/one", ""), 0);
+    assert_status(shell("test -e \"$SCRATCH/out/students/aa_1/util.cuh\""), 0);
 }

@@ -1,17 +1,99 @@
-// Each export comes back the same to the byte, but for the scores.
-#include "grader/course/class/tests/download.h"
+// Each export comes back the same to the byte, but for the scores; or it is refused with its cause.
+// The exports in rosters/ are model-written, after the platforms' formats.
+#include <locale.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-static const char *assert_filled(const char *before, const char *arguments, const char *after)
+#include "grader/course/class/roster/roster.h"
+#include "support/text.h"
+#include "testing/shell.h"
+
+static const char *column, *out_of;
+
+static student scored(platform from, const char *name, const char *id, double score)
 {
-    setenv("ROSTER", scratch_file("roster.csv", before), 1);
-    const shell_result run = grade_class("in", arguments);
-    assert_status(run, 0);
-    cr_assert_str_eq(class_file("import.csv"), after);
-    return run.output;
+    return (student){.name = (char *)name,
+                     .id = (char *)id,
+                     .platform = from,
+                     .note = text_copy(""),
+                     .has_score = score >= 0,
+                     .score = score};
 }
 
-#define CANVAS(ann, bob)                                                         \
-    "Student,ID,SIS Login ID,Section,Lab 10 (7),Lab 1 (8),Lab 1 Current Score\n" \
+#define CANVAS(...) scored(PLATFORM_CANVAS, __VA_ARGS__)
+#define MOODLE(...) scored(PLATFORM_MOODLE, __VA_ARGS__)
+#define FOLDER(name, score) scored(PLATFORM_NONE, name, "", score)
+#define CLASS(...) \
+    (&(course){.students = {(student[]){__VA_ARGS__}, COUNT_OF(((student[]){__VA_ARGS__}))}})
+
+static roster open_roster(const char *text)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+    return roster_from(sheet_read(scratch_file("roster.csv", text), "it"), &(lab){.number = 3},
+                       column, out_of);
+}
+
+static const char *sample(const char *name)
+{
+    char *text =
+        file_read(text_format("grader/course/class/tests/rosters/%s.csv", name), 1 << 20, NULL);
+    cr_assert_not_null(text, "%s", name);
+    return text;
+}
+
+typedef struct {
+    char *text, *notes;
+    char *grades; /**< The lab's cell in each student's row, with a space after each. */
+} filled;
+
+static filled fill_in(roster list, course *class)
+{
+    const words notes = roster_fill(&list, class);
+    text_stream text, grades;
+    sheet_write(text_open(&text), &list.book);
+    FILE *out = text_open(&grades);
+    for (size_t i = 0; i < list.book.rows.count; i++) {
+        if (!is_student_row(&list.book, &list.shape, i)) continue;
+        const cell *grade = &list.book.rows.items[i].items[list.shape.grade_column];
+        fprintf(out, "%s ",
+                grade->replacement ? grade->replacement
+                : *grade->text     ? grade->text
+                                   : "_");
+    }
+    return (filled){text_close(&text), words_join(&notes, "\n"), text_close(&grades)};
+}
+
+static filled fill(const char *text, course *class)
+{
+    return fill_in(open_roster(text), class);
+}
+
+// A child of the test must not run the test's own exit handlers.
+static void exit_at_once(int status, void *unused)
+{
+    (void)unused;
+    _exit(status);
+}
+
+static void assert_refused(const char *text, const char *cause)
+{
+    const int log = capture_open();
+    scratch_folder();
+    const pid_t child = fork();
+    if (child == 0) {
+        on_exit(exit_at_once, NULL);
+        dup2(log, STDERR_FILENO);
+        open_roster(text);
+        _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    cr_assert(WIFEXITED(status) && WEXITSTATUS(status) == 2, "this was not refused:\n%s", text);
+    assert_contains(capture_read(log, 0, 1000), cause);
+}
+
+#define CANVAS_BOOK(ann, bob)                                                    \
+    "Student,ID,SIS Login ID,Section,Lab 30 (7),Lab 3 (8),Lab 3 Current Score\n" \
     ",,,,,Manual Posting,\n"                                                     \
     "    Points Possible,,,,100.00,100.00,(read only)\n"                         \
     "\"Lee, Ann\",1,007,\"A \"\"1\"\"\n2\",5," ann ",=1\n"                       \
@@ -24,90 +106,204 @@ static const char *assert_filled(const char *before, const char *arguments, cons
 
 Test(roster, canvas)
 {
-    hand_in("answer leeann_1_1_lab1.cu; put leeann_2_2_lab1.cu c_3_3_x.pdf d_4_4_lab1.cu "
-            "new_9_9_lab1.cu");
-    const char *said = assert_filled(CANVAS("", "\"77\""), "", CANVAS("100", "0"));
-    assert_contains(said, "new (9) matches no row");
-    assert_contains(said, "Absent 5 has no submission");
-    assert_filled(CANVAS_IN_EUROPE(""), "COLUMN=kernels", CANVAS_IN_EUROPE("2,5"));
+    course *class =
+        CLASS(CANVAS("leeann", "1", 100), CANVAS("leeann", "2", 0), CANVAS("missing", "3", -1),
+              CANVAS("excused", "4", 0), CANVAS("new", "9", 0));
+    const filled book = fill(CANVAS_BOOK("", "\"\""), class);
+    cr_assert_str_eq(book.text, CANVAS_BOOK("100", "0"));
+    assert_contains(book.notes, "new (9) matches no row");
+    assert_contains(book.notes, "Absent (5) is matched with no submission");
+    column = "kernels";
+    cr_assert_str_eq(fill(CANVAS_IN_EUROPE(""), class).text, CANVAS_IN_EUROPE("2,5"));
 }
 
 #define WORKSHEET(grade)                                                                          \
     "ID,\"Vollständiger Name\",Status,Bewertung,Bestwertung,\"Zuletzt geändert (Bewertung)\"\n" \
-    "Teilnehmer/in11,\"Zoë Roy\",Abgegeben," grade                                                \
+    "Teilnehmer/in11,\"Zoë Roy\",Abgegeben - 2 Tage später," grade                                \
     ",\"20,00\",-\nTeilnehmer/in12,\"A B\",,,\"20,00\",-\n"
 
 #define GRADEBOOK(grade)                                                            \
-    "\"First name\",\"Last name\",\"Email address\",\"Assignment: Lab 1 (Real)\"\n" \
+    "\"First name\",\"Last name\",\"Email address\",\"Assignment: Lab 3 (Real)\"\n" \
     "Zoë,Roy,z@example.invalid," grade "\nA,B,a@example.invalid,-\nA,B,b@example.invalid,-\n"
 
 Test(roster, moodle)
 {
-    hand_in("put {'Zoë Roy_11','A B_13'}_assignsubmission_file/lab1.cu");
-    assert_filled(WORKSHEET(""), "", WORKSHEET("0"));
-    assert_contains(assert_filled(GRADEBOOK("-"), "", GRADEBOOK("0")),
-                    "A B (13) matches more than one row");
+    course *class = CLASS(MOODLE("Zoë Roy", "11", 35), MOODLE("A B", "13", 0));
+    cr_assert_str_eq(fill(WORKSHEET(""), class).text, WORKSHEET("7"));
+    cr_assert(class->students.items[0].late);
+    const filled book = fill(GRADEBOOK("-"), class);
+    cr_assert_str_eq(book.text, GRADEBOOK("35"));
+    assert_contains(book.notes, "A B (13) matches more than one row");
+    assert_contains(book.notes, "states no scale");
 }
 
-Test(roster, one_that_cannot_be_filled_in_is_refused_before_grading)
+Test(roster, each_export_is_filled_in_on_its_own_scale)
 {
-    hand_in("put a_1_1_lab1.cu");
     const char *const cases[][2] = {
-        {"Student,ID,Section,Quiz (1)\nA,1,,\n", "no column that is plainly"},
-        {"Student,ID,Section,Lab 1 quiz (1),Kernels (2)\nA,1,,3.00,\n",
-         "no column that is plainly"},
-        {"Student,ID,Pre-lab 1 (1),Kernels (2)\nA,1,3.00,\n", "no column that is plainly"},
-        {"Student,ID,Lab 1 - Quiz (1),Kernels (2)\nA,1,,\n", "no column that is plainly"},
-        {"Name,Quiz: Lab 1 (Real),Kernels (Real)\nA,3.00,-\n", "no column that is plainly"},
-        {"login,name,year,section,Kernels\ns101,A,3,2,\ns102,B,4,2,\n",
-         "no column that is plainly"},
-        {"Student,ID,Section,Lab 1 part A (1),Lab 1 part B (2)\nA,1,,,\n", "more than one column"},
-        {"Student,ID,Lab 1 Sums (1),Lab 1 Again (2)\nA,1,3.00,\n", "more than one column"},
-        {"Name,Prelab1,Lab1Quiz,Lab 2,Grade\nA,,,,\n", "no column that is plainly"},
-        {"Student,ID,Section,Lab 1\n\"A,1,,\n", "never closed"},
-        {"Student,ID,Section,Lab 1\nA,1\n", "has 2 cells"},
-        {"Student,ID,Section,Lab 1\nA,\"4,001\",,\n", "`4,001` is not a Canvas id"},
-        {"Student,ID,Section,Lab 1\nPoints Possible,,,ten\nA,1,,\n", "worth `ten`"},
-        {"", "no row of headings"}};
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
-        scratch_file("roster.csv", cases[i][0]);
-        const shell_result run = grade_class("in", "ROSTER=\"$SCRATCH/roster.csv\"");
-        assert_status(run, 2);
-        assert_contains(run.output, cases[i][1]);
-        cr_assert_str_empty(class_file("class.json"));
+        {sample("canvas_manual_posting"), "3.5 _ "},
+        {sample("canvas_split_names"), "3.5 _ "},
+        {sample("canvas_without_id_column"), "3.5 _ "},
+        {sample("own_names"), "35 _ "},
+        {"Student,ID,Section,Lab 3 (7)\nStudent 01,4211,A,\nPoints Possible,,,10\nB,2,A,\n",
+         "3.5 _ "},
+        {"Student,ID,Section,Lab 3 (7),Total\nStudent 01,4211,A,,\nPunkte,,,10,(nur lesen)\n",
+         "3.5 "},
+        {"ID,Student,Lab 3 (7)\n,Points Possible,10\n4211,Student 01,\n", "3.5 "},
+        {"Student,SIS Login ID,Lab 3 (7)\n,,Manual Posting\n  Punkte,,10\nA,student01,\n", "3.5 "},
+        {"Name,Lab 3\nOut of,20\nStudent 01,\n", "7 "},
+        {"Name,Lab 3,Lab 3 - Max Points\nStudent 01,,10.0\n", "3.5 "},
+        {"Name,Lab 3 (10 pts)\nStudent 01,\n", "3.5 "},
+        {"Name,Lab 3 /20\nStudent 01,\n", "7 "},
+        {"Name,Lab 3 (out of 2.5)\nStudent 01,\n", "0.875 "},
+        {"Name,Lab 3 [Total Pts: 10 Score] |77\nStudent 01,\n", "3.5 "},
+        {"Name,Lab 3 Points Grade <Numeric MaxPoints:10 Weight:5>\nStudent 01,\n", "3.5 "},
+        {"Name,Lab 3 Points\nStudent 01,\n", "35 "},
+        {"Name,Lab 3 (due 2/14)\nStudent 01,\n", "35 "}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cr_assert_str_eq(fill(cases[i][0], CLASS(CANVAS("student01", "4211", 35))).grades,
+                         cases[i][1], "%s", cases[i][0]);
+        cr_assert_str_eq(fill(cases[i][0], CLASS(FOLDER("Student 01", 35))).grades, cases[i][1],
+                         "%s", cases[i][0]);
     }
+    assert_contains(fill(sample("canvas"), CLASS(CANVAS("student02", "102", 58.5))).text,
+                    ",9.00,5.85,90,");
+    cr_assert_str_eq(
+        fill(sample("moodle_blind"), CLASS(MOODLE("Participant", "11", 35), MOODLE("Bo", "12", 50)))
+            .grades,
+        "7 10 ");
+    out_of = "10";
+    cr_assert_str_eq(fill(sample("own_names"), CLASS(FOLDER("student02", 35))).grades, "_ 3.5 ");
 }
 
-Test(roster, a_groups_number_is_not_a_participants)
+Test(roster, a_scale_that_is_in_doubt_is_refused_with_its_cause)
 {
-    hand_in("put {'Team Red_12','Team Blue_11'}_assignsubmission_file/lab1.cu");
-    const char *const book =
-        "Identifier,Full name,Group,Grade,Maximum Grade\n"
-        "Participant 11,Ann,Team Red,,10.00\nParticipant 12,Bob,Team Blue,,10.00\n";
-    assert_filled(book, "", book);
+    const char *const cases[][2] = {
+        {sample("moodle_scale"), "on a scale (Fail Pass)"},
+        {"ID,Name,Bewertung,Skala,Geändert (Bewertung)\nPerson1,A,,\"1\n2\",-\n",
+         "on a scale (1 2)"},
+        {"Student,ID,Section,Lab 3 (7)\nPoints Possible,,,\nA,1,S,\n", "row is empty"},
+        {"Student,ID,Section,Lab 3 (7)\nA,1,S,\nAverage,,,7.5\n", "no \"Points Possible\" row"},
+        {"Student,Lab 3 (7)\nA,\n", "no \"Points Possible\" row"},
+        {"Student,ID,Section,Lab 3\nPoints Possible,,,ten\nA,1,,\n", "worth `ten`"},
+        {"Student,ID,Section,Lab 3\nPoints Possible,,,0.00\nA,1,,\n", "worth `0.00`"},
+        {"Identifier,Status,Grade\nParticipant 1,Submitted,\n", "no \"Maximum Grade\" column"},
+        {"Identifier,Grade,Maximum Grade\nParticipant 1,,\n", "maximum is empty"},
+        {"Identifier,Grade,Maximum Grade\nParticipant 1,,10\nParticipant 2,,20\n",
+         "both `10` and `20`"},
+        {"Name,Lab 2,Lab 3\nA,9,\nB,7.5,\n", "too low to be out of 100"},
+        {"Name,Lab 3\nA,Pass\nB,\n", "not numbers"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) assert_refused(cases[i][0], cases[i][1]);
+    out_of = "20";
+    assert_refused(sample("canvas"), "worth 10.00 points, but OUT_OF=20");
 }
 
-Test(roster, two_columns_of_your_own_and_an_edit_that_is_kept)
+Test(roster, a_sheet_that_cannot_be_filled_in_is_refused_with_its_cause)
 {
-    hand_in("put ann/lab1.cu bob/lab1.cu");
-    assert_filled("login;Lab 1: sum\nAnn;4\n", "", "login;Lab 1: sum\nAnn;0\n");
-    scratch_file("out/import.csv", "typed in");
-    assert_filled("login,Lab 1\nBob,\n", "", "login,Lab 1\nBob,0\n");
-    cr_assert_str_eq(class_file("edited-1-import.csv"), "typed in");
-    cr_assert_str_empty(class_file("edited-1-grades.csv"));
+    const char *const none = "no column that is plainly";
+    const char *const cases[][2] = {
+        {"Student,ID,Section,Quiz (1)\nA,1,,\n", none},
+        {"Student,ID,Section,Lab 3 quiz (1),Kernels (2)\nA,1,,3.00,\n", none},
+        {"Student,ID,Pre-lab 3 (1),Kernels (2)\nA,1,3.00,\n", none},
+        {"Student,ID,Lab 3 - Quiz (1),Kernels (2)\nA,1,,\n", none},
+        {"Name,Quiz: Lab 3 (Real),Kernels (Real)\nA,3.00,-\n", none},
+        {"login,name,year,section,Kernels\ns101,A,3,2,\ns102,B,4,2,\n", none},
+        {"Student,ID,Section,Lab 3 part A (1),Lab 3 part B (2)\nA,1,,,\n", "more than one column"},
+        {"Student,ID,Lab 3 Sums (1),Lab 3 Again (2)\nA,1,3.00,\n", "more than one column"},
+        {"Name,Prelab3,Lab3Quiz,Lab 2,Grade\nA,,,,\n", none},
+        {"Student,ID,Section,Lab 3\n\"A,1,,\n", "never closed"},
+        {"Student,ID,Section,Lab 3\nA,1\n", "has 2 cells"},
+        {"Student,ID,Section,Lab 3\nA,\"4,001\",,\n", "`4,001` is not a Canvas id"},
+        {"", "no row of headings"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) assert_refused(cases[i][0], cases[i][1]);
+}
+
+Test(roster, moodles_worksheet_tells_of_late_work_drafts_typed_grades_and_locks)
+{
+    course *class = CLASS(MOODLE("Student 01", "201", 1), MOODLE("Student 02", "202", 2),
+                          MOODLE("Student 03", "203", 3), MOODLE("Student 04", "204", 4),
+                          MOODLE("Student 05", "205", 0), MOODLE("Stüdent O06", "206", 6),
+                          MOODLE("Student 07", "208", 8), MOODLE("学生 09", "209", 9),
+                          MOODLE("Student 10", "210", 10), MOODLE("Student 12", "212", 12));
+    const filled book = fill(sample("moodle"), class);
+    cr_assert_str_eq(book.grades, "1 2 3 4 55.00 6 _ 8 9 _ _ 12 ");
+    assert_contains(book.notes, "Student 05 (205) keeps `55.00`");
+    assert_contains(book.notes, "Student 10 (210) has a grade that Moodle has locked");
+    LIST_EACH (who, &class->students) {
+        cr_assert_eq(who->late, text_equal(who->id, "202"), "%s", who->id);
+        cr_assert_eq(who->has_remark, is_one_of(who->id, "203|212"), "%s", who->id);
+    }
+    assert_contains(class->students.items[1].note, "3 days 2 hours late");
+    assert_contains(class->students.items[2].note, "a draft was graded");
+}
+
+Test(roster, only_a_cell_that_this_run_wrote_is_updated)
+{
+    course *class =
+        CLASS(FOLDER("ann", 33.33), FOLDER("bob", 50), FOLDER("cy", 50), FOLDER("di", 50));
+    cr_assert_str_eq(fill("Name,Lab 3 /10\nann,\nbob,\ncy,\ndi,\n", class).grades, "3.333 5 5 5 ");
+    LIST_FREE(&class->students.items[2].written);
+    const char *const exported = "Name,Lab 3 (10 pts)\nann,3.33\nbob,0\ncy,5.00\ndi,absent\n";
+    cr_assert_str_eq(fill(exported, class).grades, "3.33 0 5.00 absent ");
+    LIST_EACH (who, &class->students) who->score = 90;
+    const filled book = fill(exported, class);
+    cr_assert_str_eq(book.grades, "9 0 5.00 absent ");
+    assert_contains(book.notes, "ann had 3.33 from this run, and now has 9.");
+    assert_contains(book.notes, "bob keeps `0`");
+}
+
+Test(roster, a_groups_score_reaches_its_members_and_nobody_else)
+{
+    course *class = CLASS(MOODLE("Team A", "202", 10), MOODLE("Team B", "7", 20),
+                          MOODLE("Default group", "", 30));
+    cr_assert_str_eq(fill(sample("moodle-groups"), class).grades, "20 20 10 10 30 30 ");
+    assert_contains(class->students.items[0].note, "Student 03 (203), Student 04 (204)");
+    const filled without_groups = fill(sample("moodle"), class);
+    cr_assert_str_eq(without_groups.grades, "_ _ _ _ 55.00 _ _ _ _ _ _ _ ");
+    assert_contains(without_groups.notes, "needs its Group column");
+    cr_assert_str_eq(
+        fill("Name,Team,Lab 3\nA,Team 1.1,\nB,Team 11,\n", CLASS(FOLDER("team11", 5))).grades,
+        "_ _ ");
+
+    class = CLASS(CANVAS("team1", "102", 50));
+    roster list = open_roster(sample("canvas"));
+    assert_contains(fill(sample("canvas"), class).notes,
+                    "list the members in overrides/groups.csv");
+    list.groups = sheet_read(
+        scratch_file("groups.csv",
+                     "name,canvas_user_id,group_name\nX,102,Team 1\nY,104,Team 1\nZ,101,Team 2\n"),
+        "groups");
+    cr_assert(text_starts_with(fill_in(list, class).grades, "_ 5 _ 5 _ "));
 }
 
 #define EARLIER_LABS(grade) \
-    "login,name,Lab 3,Lab 2,Lab 1\ns101,Ann,70,100," grade "\ns102,Bo,80,100,\n"
+    "login,name,Lab 1,Lab 2,Lab 3\ns101,Ann,70,100," grade "\ns102,Bo,80,100,\n"
 #define ONE_SECTION(grade) "login,name,section,Kernels (week 2)\ns101,Ann,2," grade "\ns102,Bo,2,\n"
 #define BESIDE_A_QUIZ(grade) \
-    "login,Pre-lab 1,Lab 1 (quiz),Lab 1 - Sums,Grade\ns101,4,5," grade ",88\n"
+    "login,Pre-lab 3,Lab 3 (quiz),Lab 3 - Sums,Grade\ns101,4,5," grade ",88\n"
 
 Test(roster, your_own_is_not_taken_for_a_worksheet_or_its_quiz_for_the_lab)
 {
-    hand_in("answer s101/lab1.cu");
-    assert_filled(EARLIER_LABS(""), "", EARLIER_LABS("100"));
-    assert_filled(ONE_SECTION(""), "COLUMN=Kernels", ONE_SECTION("100"));
-    assert_filled(BESIDE_A_QUIZ("9"), "", BESIDE_A_QUIZ("100"));
-    assert_filled("login,Grade\ns101,\n", "", "login,Grade\ns101,100\n");
+    course *class = CLASS(FOLDER("s101", 100));
+    cr_assert_str_eq(fill(EARLIER_LABS(""), class).text, EARLIER_LABS("100"));
+    cr_assert_str_eq(fill(BESIDE_A_QUIZ(""), class).text, BESIDE_A_QUIZ("100"));
+    cr_assert_str_eq(fill("login,Grade\ns101,\n", class).text, "login,Grade\ns101,100\n");
+    cr_assert_str_eq(fill("login;Lab 3: sum\nS101;\n", class).text, "login;Lab 3: sum\nS101;100\n");
+    column = "Kernels";
+    cr_assert_str_eq(fill(ONE_SECTION(""), class).text, ONE_SECTION("100"));
+}
+
+// Whatever the scale and the score, the cell reads back as that share, and a rerun changes nothing.
+Test(roster, any_score_on_any_scale_comes_back)
+{
+    unsigned seed = 7;
+    for (int i = 0; i < 200; i++) {
+        const double maximum = (1 + rand_r(&seed) % 2000) / 4.0,
+                     score = rand_r(&seed) % 10001 / 100.0;
+        course *class = CLASS(FOLDER("ann", score));
+        const filled book =
+            fill(text_format("Name,Lab 3\nPoints Possible,%g\nann,\n", maximum), class);
+        cr_assert_float_eq(strtod(book.grades, NULL), score * maximum / 100, 0.001, "%s",
+                           book.text);
+        cr_assert_str_eq(fill(book.text, class).text, book.text);
+    }
 }

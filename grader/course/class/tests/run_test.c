@@ -27,8 +27,16 @@ Test(class_run, resumes_after_a_kill_and_regrades_only_what_changed)
     scratch_file("lab1.txt", "simple_sum correct 90\nsimple_sum safe 10\n");
     grade_class("in", "RUBRICS=\"$SCRATCH\"");
     cr_assert_str_eq(class_file("moved.csv"), "student,before,after\nbob,70,90\n");
-    const char *const other_compiler = "RUBRICS=\"$SCRATCH\" NVCC_CCBIN=g++";
-    assert_contains(grade_class("in", other_compiler).output, "3 students; 3 to grade");
+    // A view of the checkout, in which another host compiler can be named without a rebuild.
+    assert_status(shell("v=$SCRATCH/view; mkdir -p \"$v/build\"; ln -s "
+                        "\"$PWD\"/{labs,solutions,common} \"$v\"; "
+                        "ln -s \"$PWD\"/build/* \"$v/build\""),
+                  0);
+    const char *const in_view = "RUBRICS=\"$SCRATCH\" env -C \"$SCRATCH/view\"";
+    assert_contains(grade_class("in", in_view).output, "3 students; 0 to grade");
+    shell("cd \"$SCRATCH/view/build\" && rm host-compiler.txt && echo \"host $(command -pv g++)\" "
+          ">host-compiler.txt");
+    assert_contains(grade_class("in", in_view).output, "3 students; 3 to grade");
     assert_contains(grade_class("in", "LAB=2").output, "holds the grades of lab 1");
 }
 
@@ -74,4 +82,17 @@ Test(class_run, refuses_to_run_unconfined_unless_told_to)
     assert_status(run, 2);
     assert_contains(run.output, "add ISOLATION=none");
     assert_status(grade_class("in", "ISOLATION=none"), 0);
+}
+
+Test(class_run, a_students_report_holds_no_path_and_no_seed)
+{
+    hand_in("answer ann/lab1.cu " FREES_NOTHING "; answer bob/lab1.cu '$a oops;'");
+    assert_contains(grade_class("in", "SEED=918273").output,
+                    "To look at:\n  bob: build-failed. lab1.cu");
+    assert_contains(class_file("students/ann/index.html"), "[leak]");
+    const char *const search =
+        "grep -rlF -e \"$SCRATCH\" -e \"$PWD\" -e students/ -e 918273 \"$SCRATCH/out/students\"";
+    cr_assert_str_empty(shell("%s", search).output);
+    assert_status(grade_class("in", "SEED=918273 SHOW_SEED=yes"), 0);
+    assert_contains(class_file("students/ann/index.html"), "918273");
 }

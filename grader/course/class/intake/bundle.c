@@ -1,0 +1,171 @@
+#include "grader/course/class/intake/bundle.h"
+
+#include <string.h>
+
+#include "grader/build/headers.h"
+#include "grader/course/class/intake/limits.h"
+#include "support/digest.h"
+#include "support/text.h"
+
+enum { VERSION_DIGITS = 12, LONGEST_NAME = 200 };
+
+// The path of `name` as seen from the folder of `file`, with no `.` in it, and `..` only at its
+// start.
+static char *tidy_beside(const char *file, const char *name)
+{
+    char *whole = text_format("%.*s%s", (int)(basename(file) - file), file, name);
+    words parts = {0};
+    for (char *rest = whole, *part; (part = strsep(&rest, "/"));) {
+        if (text_equal(part, "..") && parts.count && !text_equal(LIST_LAST(&parts), ".."))
+            free(parts.items[--parts.count]);
+        else if (*part && !text_equal(part, "."))
+            words_add(&parts, "%s", part);
+    }
+    char *path = words_join(&parts, "/");
+    words_free(&parts);
+    free(whole);
+    return path;
+}
+
+static const candidate *find_beside(const hand_in *work, const char *file, const char *name)
+{
+    char *path = tidy_beside(file, name);
+    const candidate *found = NULL;
+    LIST_EACH (each, &work->candidates)
+        if (text_equal(each->path, path)) found = each;
+    free(path);
+    return found;
+}
+
+// Unless two different files have the name. A stand-in for the toolkit's header is for an editor.
+static const candidate *find_anywhere(const hand_in *work, const char *name)
+{
+    const char *const provided[] = {"cuda_check.h", "cuda.h", "cuda_runtime.h",
+                                    "cuda_runtime_api.h", "device_launch_parameters.h"};
+    for (size_t i = 0; i < COUNT_OF(provided); i++)
+        if (text_equal(basename(name), provided[i])) return NULL;
+    const candidate *found = NULL;
+    LIST_EACH (each, &work->candidates) {
+        if (!is_copy_of(basename(each->path), basename(name))) continue;
+        if (found && !hand_in_same(work, found, each)) return NULL;
+        found = each;
+    }
+    return found;
+}
+
+// The header will lie among the student's reports, so no folder of its path may be called as a file
+// is.
+static bool may_be_stored(const char *name)
+{
+    char *copy = text_printable_line(name), *rest = copy;
+    bool may = text_equal(copy, name) && strlen(name) <= LONGEST_NAME;
+    for (const char *part; may && (part = strsep(&rest, "/"));)
+        may = *part != '.' && (rest ? !strchr(part, '.') && !text_equal(part, "graded")
+                                    : is_header_name(part) || is_cuda_name(part));
+    free(copy);
+    return may;
+}
+
+static void add_file(bundle *files, const char *name, const hand_in *work, const candidate *from)
+{
+    LIST_EACH (each, files)
+        if (text_equal(each->name, name)) return;
+    LIST_PUSH(files, (bundled_file){text_copy(name), from->path, hand_in_read(work, from),
+                                    (size_t)from->size});
+}
+
+// include: "#" "include" ('"' NAME '"' | "<" NAME ">"). Returns where the next NAME starts, or
+// NULL.
+static char *next_include(char *text)
+{
+    for (char *at = text; (at = strchr(at, '#'));) {
+        at += 1 + strspn(at + 1, " \t");
+        if (!text_starts_with(at, "include")) continue;
+        at += strlen("include");
+        at += strspn(at, " \t");
+        if (*at == '"' || *at == '<') return at + 1;
+    }
+    return NULL;
+}
+
+static char *included_name(const char *at)
+{
+    return text_format("%.*s", (int)strcspn(at, "\">\r\n"), at);
+}
+
+// Where to store what the include at `at` names. If that is above the lab's file, it changes the
+// text.
+static char *place_for(char *at, const char *includer)
+{
+    char *name = included_name(at), *place = tidy_beside(includer, name);
+    if (leads_outside(place)) {
+        for (char *dots = name; (dots = strstr(dots, "../"));) dots[0] = 'u', dots[1] = 'p';
+        memcpy(at, name, strlen(name));
+        free(place);
+        place = tidy_beside(includer, name);
+    }
+    free(name);
+    return place;
+}
+
+// As the compiler does, it looks beside the file that includes it, and then beside the lab's file.
+static void follow_include(bundle *files, size_t includer, char *at, const hand_in *work,
+                           student *who)
+{
+    const bundled_file from = files->items[includer];
+    char *name = included_name(at);
+    const bool is_quoted = at[-1] == '"';
+    const bool is_labs = *name == '/' || text_equal(basename(name), "lab.h") ||
+                         text_ends_with(name, "harness/cuda_check.h");
+    const candidate *beside = is_quoted ? find_beside(work, from.origin, name) : NULL;
+    const candidate *found = beside ? beside : find_beside(work, files->items->origin, name);
+    if (!found && is_quoted) found = find_anywhere(work, name);
+    if (found && !is_labs) {
+        char *place = place_for(at, beside ? from.name : "");
+        if (found->fault)
+            student_note(who, "%s", found->fault);
+        else if (may_be_stored(place))
+            add_file(files, place, work, found);
+        free(place);
+    }
+    free(name);
+}
+
+bundle bundle_gather(const hand_in *work, const candidate *chosen, student *who)
+{
+    bundle files = {0};
+    char *name = text_format("lab%d.cu", work->lab->number);
+    add_file(&files, name, work, chosen);
+    size_t includes = 0;
+    for (size_t i = 0; i < files.count; i++)
+        for (char *at = files.items[i].bytes; files.count <= HEADER_COUNT_LIMIT &&
+                                              includes++ < MOST_INCLUDES &&
+                                              (at = next_include(at));)
+            follow_include(&files, i, at, work, who);
+    free(name);
+    return files;
+}
+
+char *bundle_version(const bundle *files)
+{
+    text_stream all;
+    FILE *out = text_open(&all);
+    LIST_EACH (each, files) {
+        fprintf(out, "%s %zu\n", each->name, each->size);
+        fwrite(each->bytes, 1, each->size, out);
+    }
+    text_close(&all);
+    char *hash = sha256_hex(all.text, all.size);
+    hash[files->count ? VERSION_DIGITS : 0] = '\0';
+    free(all.text);
+    return hash;
+}
+
+void bundle_free(bundle *files)
+{
+    LIST_EACH (each, files) {
+        free(each->name);
+        free(each->bytes);
+    }
+    LIST_FREE(files);
+}

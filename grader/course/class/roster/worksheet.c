@@ -1,0 +1,58 @@
+#include "grader/course/class/roster/worksheet.h"
+
+#include <string.h>
+
+#include "support/text.h"
+
+static const char separator[] = " - ";
+
+enum { YEAR_DIGITS = 4 };
+
+static bool is_duration(const char *part)
+{
+    size_t longest = 0;
+    for (const char *at = part; *at; at++) longest = MAX(longest, strspn(at, "0123456789"));
+    return longest > 0 && longest < YEAR_DIGITS && !strchr(part, ':') && !strcasestr(part, "early");
+}
+
+// Takes the first part off the status.
+static char *next_part(const char **rest)
+{
+    const char *start = *rest, *end = strstr(start, separator);
+    *rest = end ? end + strlen(separator) : NULL;
+    return end ? text_format("%.*s", (int)(end - start), start) : text_copy(start);
+}
+
+void worksheet_read_status(const roster *list, size_t row_index, student *who)
+{
+    if (list->shape.status_column < 0) return;
+    const char *rest = sheet_text(&list->book, row_index, (size_t)list->shape.status_column);
+    char *state = next_part(&rest);
+    if (strchr(state, '(') || strstr(state, "\uff08") || is_one_of(state, "Draft"))
+        student_remark(who, "Moodle says \"%s\": a draft was graded.", state);
+    if (is_one_of(state, "No submission"))
+        student_remark(who, "The worksheet is older than this work, so it may be late. Export the "
+                            "worksheet again.");
+    else
+        who->late = who->late && who->platform == PLATFORM_CANVAS;
+    while (rest) {
+        char *part = next_part(&rest);
+        if (is_duration(part)) {
+            who->late = true;
+            student_note(who, "Moodle says \"%s\".", part);
+        }
+        free(part);
+    }
+    free(state);
+}
+
+bool worksheet_is_locked(const roster *list, size_t row_index)
+{
+    // It follows the maximum, or else the state of the marking does and it comes next.
+    const size_t scale_column = list->shape.scale_column;
+    for (size_t column = scale_column + 1; scale_column && column <= scale_column + 2; column++)
+        if (is_one_of(sheet_text(&list->book, row_index, column),
+                      "No|Nein|Non|Não|Nee|Nej|Nei|Nie|Ne|Ei|Hayır|Нет|否|いいえ|아니오"))
+            return true;
+    return false;
+}

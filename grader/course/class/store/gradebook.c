@@ -1,0 +1,109 @@
+#include "grader/course/class/store/gradebook.h"
+
+#include <time.h>
+
+#include "grader/course/class/store/records.h"
+#include "grader/course/class/store/store.h"
+#include "grader/options.h"
+#include "grader/report/results.h"
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+static const char copy_name[] = ".roster.csv", choices_name[] = ".roster.json";
+
+static sheet read_groups(const char *report)
+{
+    if (!has_entry(report, "overrides/groups.csv")) return (sheet){0};
+    char *path = text_format("%s/overrides/groups.csv", report);
+    const sheet groups = sheet_read(path, "overrides/groups.csv");
+    if (sheet_column(&groups, GROUP_HEADINGS) < 1)
+        give_up("%s needs a first column of names, and a column called Group.", path);
+    free(path);
+    return groups;
+}
+
+roster gradebook_open(const char *report, const lab *which)
+{
+    const char *given = options()->roster, *column = options()->column;
+    if (!given && !has_entry(report, copy_name)) return (roster){0};
+    json_t *kept = json_get(report, choices_name);
+    const char *out_of = options()->out_of,
+               *kept_out_of = json_string_value(json_object_get(kept, "out_of"));
+    if (!given && !column) column = json_string_value(json_object_get(kept, "column"));
+    if (!given && !out_of) out_of = kept_out_of;
+    char *path = given ? text_copy(given) : text_format("%s/%s", report, copy_name);
+    static char *label; // The sheet's messages use it for as long as the program runs.
+    label = text_format(given ? "ROSTER=%s" : "The kept gradebook %s", path);
+    roster list = roster_from(sheet_read(path, label), which, column, out_of);
+    // A new export of the same sheet is on the same scale.
+    if (list.scale.is_assumed && kept_out_of)
+        list.scale = scale_of(&list.book, &list.shape, kept_out_of);
+    list.groups = read_groups(report);
+    json_decref(kept);
+    free(path);
+    return list;
+}
+
+void gradebook_keep(const char *report, const roster *list)
+{
+    if (!list->book.rows.count) return;
+    json_t *kept = json_get(report, choices_name), *choices = json_object();
+    if (!options()->roster) json_object_update(choices, kept);
+    char day[sizeof "2000-01-01"];
+    strftime(day, sizeof day, "%F", localtime(&(time_t){time(NULL)}));
+    if (options()->roster) set_text(choices, "day", day);
+    if (options()->column) set_text(choices, "column", options()->column);
+    char *points = text_format("%g", list->scale.maximum);
+    if (list->scale.is_told) set_text(choices, "out_of", points);
+    // With no copy, a later run says that import.csv is old. With the wrong options, it would fail.
+    if (!json_equal(kept, choices)) {
+        remove_entry(report, copy_name);
+        json_put(report, choices_name, choices);
+    }
+    put_if_changed(report, copy_name, list->book.bytes, list->book.size);
+    free(points);
+    json_decref(choices);
+    json_decref(kept);
+}
+
+static words notes_without_export(const char *report, const course *class)
+{
+    words notes = {0};
+    bool is_moodle = false;
+    LIST_EACH (who, &class->students) is_moodle |= who->platform == PLATFORM_MOODLE;
+    if (has_entry(report, "import.csv"))
+        words_add(&notes, "import.csv is left as it was, and may be out of date. Add ROSTER= to "
+                          "fill it in again.");
+    else if (is_moodle)
+        words_add(&notes, "Moodle's download does not show late work, drafts or the members of a "
+                          "group. Add its grading worksheet as ROSTER=.");
+    return notes;
+}
+
+words gradebook_save(const char *report, roster *list, course *class)
+{
+    if (!list->book.rows.count) return notes_without_export(report, class);
+    words notes = roster_fill(list, class);
+    // First, so that no score is in import.csv that a later run would take for the instructor's.
+    LIST_EACH (who, &class->students) record_save(report, who);
+    if (!options()->roster && store_is_edited(report, "import.csv")) {
+        words_free(&notes);
+        words_add(&notes,
+                  "You have edited import.csv, so it is left as it was, and may be out of "
+                  "date. Add ROSTER=%s/import.csv to keep your edits and update the rest.",
+                  report);
+        return notes;
+    }
+    text_stream filled;
+    sheet_write(text_open(&filled), &list->book);
+    store_put_table(report, "import.csv", text_close(&filled));
+    free(filled.text);
+    json_t *kept = json_get(report, choices_name);
+    if (!options()->roster)
+        words_add(&notes,
+                  "It is filled in from the export that you gave on %s. If you have typed "
+                  "in grades since, give a new export as ROSTER=.",
+                  text_at(kept, "day"));
+    json_decref(kept);
+    return notes;
+}

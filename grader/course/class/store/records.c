@@ -1,0 +1,110 @@
+#include "grader/course/class/store/records.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+
+#include "grader/course/class/intake/limits.h"
+#include "grader/course/class/store/store.h"
+#include "grader/report/results.h"
+#include "support/text.h"
+
+static const char record_name[] = "record.json";
+
+student student_of_record(const char *folder, json_t *record)
+{
+    student who = {.name = text_copy(text_at(record, "name")),
+                   .id = text_copy(text_at(record, "id")),
+                   .platform = (platform)integer_at(record, "platform"),
+                   .late = json_is_true(json_object_get(record, "late")),
+                   .folder = text_copy(folder),
+                   .note = text_copy(""),
+                   .record = record};
+    EACH_AT (score, record, "written") LIST_PUSH(&who.written, json_number_value(score));
+    return who;
+}
+
+course records_read(const char *report, const lab *which)
+{
+    course class = {.lab = which};
+    char *received = text_format("%s/received", report);
+    DIR *listing = opendir(received);
+    if (!listing) give_up("cannot read %s: %s", received, strerror(errno));
+    for (const struct dirent *each; (each = readdir(listing));) {
+        char *folder = text_format("%s/%s", received, each->d_name);
+        json_t *record = *each->d_name == '.' ? NULL : json_get(folder, record_name);
+        if (record)
+            LIST_PUSH(&class.students, student_of_record(each->d_name, record));
+        else if (*each->d_name != '.' && has_entry(folder, record_name))
+            give_up("%s/%s is damaged. Delete it, and give that student's download again.", folder,
+                    record_name);
+        free(folder);
+    }
+    closedir(listing);
+    free(received);
+    return class;
+}
+
+void record_save(const char *report, const student *who)
+{
+    json_t *written = json_array();
+    LIST_EACH (score, &who->written) json_array_append_new(written, json_real(*score));
+    json_object_update_new(who->record,
+                           json_pack("{sssssisbso}", "name", who->name, "id", who->id, "platform",
+                                     who->platform, "late", who->late, "written", written));
+    char *folder = text_format("%s/received/%s", report, who->folder);
+    json_t *before = json_get(folder, record_name);
+    if (!json_equal(before, who->record)) json_put(folder, record_name, who->record);
+    json_decref(before);
+    free(folder);
+}
+
+bool record_has_version(const student *who, const char *version)
+{
+    return json_object_get(json_object_get(who->record, "versions"), version);
+}
+
+json_t *record_keep(const char *report, const student *who, const bundle *files)
+{
+    char *version = bundle_version(files);
+    char *folder = text_format("%s/received/%s/%s", report, who->folder, version);
+    json_t *names = json_array(), *work = json_pack("{ssso}", "version", version, "files", names);
+    LIST_EACH (each, files) {
+        put_if_changed(folder, each->name, each->bytes, each->size);
+        json_array_append_new(names, json_string(each->name));
+    }
+    json_t *seen = json_pack("{s{sb}}", "versions", version, true);
+    if (files->count) json_object_update_recursive(who->record, seen);
+    json_decref(seen);
+    free(folder);
+    free(version);
+    return work;
+}
+
+const char *record_version(const student *who)
+{
+    return text_at(json_object_get(who->record, "work"), "version");
+}
+
+bundle record_open(const char *report, student *who)
+{
+    const json_t *work = json_object_get(who->record, "work");
+    bundle files = {0};
+    EACH_AT (name, work, "files") {
+        bundled_file file = {.name = text_copy(json_string_value(name))};
+        char *path = text_format("%s/received/%s/%s/%s", report, who->folder, record_version(who),
+                                 file.name);
+        file.bytes = file_read(path, SOURCE_MEGABYTES << 20, &file.size);
+        if (!file.bytes)
+            give_up("cannot read %s: %s. Give that student's download again.", path,
+                    strerror(errno));
+        LIST_PUSH(&files, file);
+        free(path);
+    }
+    who->file = text_copy(text_at(work, "file"));
+    if (files.count == 0) who->status = text_copy(text_at(work, "status"));
+    if (*text_at(work, "note")) student_remark(who, "%s", text_at(work, "note"));
+    const json_t *warning = json_object_get(who->record, "warning");
+    if (warning) student_remark(who, "%s", text_at(warning, "text"));
+    return files;
+}

@@ -1,0 +1,272 @@
+#include "grader/course/class/store/store.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "grader/options.h"
+#include "grader/report/results.h"
+#include "grader/sandbox/scratch.h"
+#include "support/text.h"
+
+enum { CLASS_FORMAT = 1, OPEN_FOLDERS = 16 };
+
+static const char inputs_name[] = ".inputs";
+
+bool has_entry(const char *folder, const char *name)
+{
+    char *path = text_format("%s/%s", folder, name);
+    const bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+void remove_entry(const char *folder, const char *name)
+{
+    char *path = text_format("%s/%s", folder, name);
+    if (unlink(path) != 0 && errno != ENOENT)
+        give_up("cannot remove %s: %s", path, strerror(errno));
+    free(path);
+}
+
+static bool holds(const char *folder, const char *name, const char *bytes, size_t size)
+{
+    size_t old_size = 0;
+    char *path = text_format("%s/%s", folder, name), *old = file_read(path, size, &old_size);
+    const bool is_same = old && old_size == size && memcmp(old, bytes, size) == 0;
+    free(old);
+    free(path);
+    return is_same;
+}
+
+void put_if_changed(const char *folder, const char *name, const char *bytes, size_t size)
+{
+    if (!holds(folder, name, bytes, size)) folder_put(folder, name, bytes, size);
+}
+
+static bool lies_within(const char *path, const char *report, const char *part)
+{
+    char *inner = realpath(path, NULL), *outer = realpath(report, NULL);
+    char *slashed = text_format("%s/", inner ? inner : "");
+    char *prefix = text_format("%s/%s", outer ? outer : "", part);
+    const bool within = inner && outer && text_starts_with(slashed, prefix);
+    free(inner);
+    free(outer);
+    free(slashed);
+    free(prefix);
+    return within;
+}
+
+void store_check(const char *report, const lab *which, const char *from)
+{
+    if (from && (lies_within(from, report, "students/") || lies_within(from, report, "received/") ||
+                 (lies_within(from, report, "") && lies_within(report, from, ""))))
+        give_up("REPORT=%s would be written over FROM=%s. Choose another folder.", report, from);
+    json_t *state = json_get(report, "class.json");
+    if (!from && !state)
+        give_up("%s holds no class run yet. Name a download, as in FROM=submissions.zip.", report);
+    const char *const ours[] = {"students", "received", "grades.csv", "import.csv", "class.json"};
+    for (size_t i = 0; !integer_at(state, "format") && i < COUNT_OF(ours); i++)
+        if (has_entry(report, ours[i]))
+            give_up(
+                "REPORT=%s already has a %s that is not from a class run. Choose another folder.",
+                report, ours[i]);
+    if (integer_at(state, "format") > CLASS_FORMAT)
+        give_up("REPORT=%s is from a later version of the grader.", report);
+    if (state && integer_at(state, "lab") != which->number)
+        give_up("REPORT=%s holds the grades of lab %lld. Choose another folder for lab %d.", report,
+                integer_at(state, "lab"), which->number);
+    if (!option_text("SEED") && json_object_get(state, "seed") &&
+        (uint64_t)integer_at(state, "seed") != options()->seed)
+        give_up("REPORT=%s was graded with SEED=%lld. Give that seed again, or another to regrade.",
+                report, integer_at(state, "seed"));
+    json_decref(state);
+}
+
+static void save_state(const char *report, const lab *which, json_t *students)
+{
+    json_t *state = json_pack("{sisisIso}", "format", CLASS_FORMAT, "lab", which->number, "seed",
+                              (json_int_t)options()->seed, "students", students);
+    json_put(report, "class.json", state);
+    json_decref(state);
+}
+
+static void remove_drafts(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *each; listing && (each = readdir(listing));)
+        if (file_is_draft(each->d_name)) remove_entry(folder, each->d_name);
+    if (listing) closedir(listing);
+}
+
+static int remove_draft(const char *path, const struct stat *info, int type, struct FTW *place)
+{
+    (void)info, (void)place;
+    if (type == FTW_F && file_is_draft(path)) unlink(path);
+    return 0;
+}
+
+// Under `user` isolation, only the folder's mode keeps one student from another's work.
+static void prepare_private(const char *report, const char *name)
+{
+    char *path = text_format("%s/%s", report, name);
+    if (mkdir(path, 0700) != 0 && errno != EEXIST)
+        give_up("cannot make %s: %s", path, strerror(errno));
+    nftw(path, remove_draft, OPEN_FOLDERS, FTW_PHYS);
+    free(path);
+}
+
+void store_claim(const char *report, const lab *which)
+{
+    char *path = text_format("%s/.lock", report);
+    const int probe = open(path, O_RDWR | O_CLOEXEC);
+    if (probe >= 0 && flock(probe, LOCK_EX | LOCK_NB) != 0)
+        fprintf(stderr, "Waiting for another run that is using %s.\n", report);
+    close(probe);
+    folder_lock(report, ".lock"); // Held until this process and its workers have ended.
+    remove_drafts(report);
+    if (!has_entry(report, "class.json")) save_state(report, which, json_object());
+    prepare_private(report, "students");
+    prepare_private(report, "received");
+    free(path);
+}
+
+char *store_folder(const char *report, const student *who)
+{
+    return text_format("%s/students/%s", report, who->folder);
+}
+
+bool store_is_graded(const char *folder, const char *recipe)
+{
+    char *mark = folder_get(folder, "graded");
+    json_t *results = mark && text_equal(mark, recipe) ? json_get(folder, "results.json") : NULL;
+    const bool is_whole = results && has_entry(folder, "index.html");
+    json_decref(results);
+    free(mark);
+    return is_whole;
+}
+
+void store_mark_graded(const char *folder, const char *recipe)
+{
+    folder_put(folder, "graded", recipe, strlen(recipe));
+}
+
+void store_clear_reports(const char *folder)
+{
+    const char *const names[] = {"graded", "results.json", "junit.xml", "index.html"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) remove_entry(folder, names[i]);
+}
+
+static json_t *inputs_of(const student *who, const bundle *files)
+{
+    json_t *names = json_array(), *inputs = json_pack("{so}", "files", names);
+    LIST_EACH (each, files) json_array_append_new(names, json_string(each->name));
+    if (who->override.reason)
+        json_object_set_new(inputs, "override",
+                            json_pack("{sssfsb}", "reason", who->override.reason, "score",
+                                      who->override.score, "is_for_earlier_work",
+                                      who->override.is_for_earlier_work));
+    return inputs;
+}
+
+void store_place(const char *report, const lab *which, const student *who, const bundle *files)
+{
+    char *folder = store_folder(report, who), *lab_file = text_format("lab%d.cu", which->number);
+    json_t *before = json_get(folder, inputs_name), *inputs = inputs_of(who, files);
+    bool is_same = json_equal(before, inputs);
+    LIST_EACH (each, files) is_same = is_same && holds(folder, each->name, each->bytes, each->size);
+    if (!is_same) {
+        store_clear_reports(folder);
+        EACH_AT (name, before, "files")
+            if (json_is_string(name) && !leads_outside(json_string_value(name)))
+                remove_entry(folder, json_string_value(name));
+        remove_entry(folder, lab_file);
+        json_put(folder, inputs_name, inputs);
+        LIST_EACH (each, files) folder_put(folder, each->name, each->bytes, each->size);
+    }
+    json_decref(before);
+    json_decref(inputs);
+    free(lab_file);
+    free(folder);
+}
+
+score_override store_override(const char *folder)
+{
+    json_t *inputs = json_get(folder, inputs_name);
+    const json_t *given = json_object_get(inputs, "override");
+    const score_override found = {given ? text_copy(text_at(given, "reason")) : NULL,
+                                  real_at(given, "score"),
+                                  json_is_true(json_object_get(given, "is_for_earlier_work"))};
+    json_decref(inputs);
+    return found;
+}
+
+// A hidden twin holds what was last written. While a table is being replaced, a second one holds
+// its next text, so that a killed run does not look like an edit.
+bool store_is_edited(const char *report, const char *name)
+{
+    char *now = folder_get(report, name);
+    char *twin = text_format(".%s", name), *next = text_format(".next-%s", name);
+    const bool is_edited =
+        now && !holds(report, twin, now, strlen(now)) && !holds(report, next, now, strlen(now));
+    free(now);
+    free(twin);
+    free(next);
+    return is_edited;
+}
+
+static void put_aside(const char *report, const char *name)
+{
+    char *path = text_format("%s/%s", report, name), *aside = NULL;
+    for (int number = 1; !aside || has_entry(report, aside); number++) {
+        free(aside);
+        aside = text_format("edited-%d-%s", number, name);
+    }
+    folder_copy_in(report, aside, path);
+    printf("You had edited %s. Your version is now %s. To set a score for good, use overrides/.\n",
+           name, aside);
+    free(path);
+    free(aside);
+}
+
+void store_put_table(const char *report, const char *name, const char *text)
+{
+    char *twin = text_format(".%s", name), *next = text_format(".next-%s", name);
+    if (store_is_edited(report, name)) put_aside(report, name);
+    folder_put(report, next, text, strlen(text));
+    folder_put(report, name, text, strlen(text));
+    folder_put(report, twin, text, strlen(text));
+    remove_entry(report, next);
+    free(twin);
+    free(next);
+}
+
+json_t *store_earlier_scores(const char *report)
+{
+    json_t *state = json_get(report, "class.json");
+    json_t *students = json_incref(json_object_get(state, "students"));
+    json_decref(state);
+    return students;
+}
+
+void store_save_scores(const char *report, const course *class)
+{
+    json_t *students = json_object();
+    LIST_EACH (who, &class->students) {
+        char *label = student_label(who);
+        json_t *entry = json_pack("{ssss}", "name", label, "status", who->status);
+        const json_int_t whole = (json_int_t)who->score;
+        if (who->has_score)
+            json_object_set_new(entry, "score",
+                                who->score == (double)whole ? json_integer(whole)
+                                                            : json_real(who->score));
+        json_object_set_new(students, who->folder, entry);
+        free(label);
+    }
+    save_state(report, class->lab, students);
+}
