@@ -18,7 +18,7 @@ $(WARPSIM_LIB): $(call objects,$(WARPSIM_SOURCES))
 # arithmetic or traps on it. Saying so lets the loops over lanes vectorise.
 WARPSIM_CFLAGS := -fno-strict-aliasing -fno-math-errno -fno-trapping-math -ffp-contract=off
 $(BUILD)/obj/common/warpsim/%.o: EXTRA_CFLAGS += $(WARPSIM_CFLAGS)
-$(BUILD)/obj/common/warpsim/machine/%.o $(BUILD)/obj/common/warpsim/checks/%.o: CFLAGS += -O3
+$(foreach part,isa machine checks,$(BUILD)/obj/common/warpsim/$(part)/%.o): CFLAGS += -O3
 
 # The runtime has no line information, so that a finding's host line is never one of its own.
 # It is linked into one object, in which its functions replace the weak `unsupported` ones.

@@ -201,7 +201,17 @@ static lane_function *fast_function_for(const instruction *step)
     return look_up(step, bits, bits);
 }
 
+static fast_slot take_apart(const program *code, slot s)
+{
+    return (fast_slot){slot_row(s), slot_row(s) >= code->common_rows};
+}
+
 void machine_prepare(program *code)
 {
-    LIST_EACH (step, &code->code) step->fast = fast_function_for(step);
+    LIST_EACH (step, &code->code) {
+        step->fast = fast_function_for(step);
+        step->fast_out = take_apart(code, step->out[0]);
+        for (size_t i = 0; i < COUNT_OF(step->fast_in); i++)
+            step->fast_in[i] = take_apart(code, step->in[i]);
+    }
 }

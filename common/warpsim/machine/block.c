@@ -11,8 +11,9 @@ static void create_warp(block *b, uint32_t number)
     warp *w = &b->warps[number];
     const size_t own_bytes = (size_t)(code->rows - code->common_rows) * ROW_BYTES;
     const uint32_t threads = MIN(l->block_threads - number * WARP_SIZE, WARP_SIZE);
-    w->rows[0] = l->common_rows;
-    w->rows[1] = memset(must_have(aligned_alloc(ROW_BYTES, own_bytes)), GARBAGE_BYTE, own_bytes);
+    w->own_rows = memset(must_have(aligned_alloc(ROW_BYTES, own_bytes)), GARBAGE_BYTE, own_bytes);
+    w->origins[0] = (uintptr_t)l->common_rows;
+    w->origins[1] = (uintptr_t)w->own_rows - (size_t)code->common_rows * ROW_BYTES;
     w->first_own_slot = 2 * code->common_rows;
     w->tags = NEW_ARRAY(lane_mask, code->rows);
     w->block = b;
@@ -45,7 +46,7 @@ void block_destroy(block *b)
         NOTIFY(m, region_ending, &w->local);
         free(w->local.notes);
         free(w->local.bytes);
-        free(w->rows[1]);
+        free(w->own_rows);
         free(w->tags);
         LIST_FREE(&w->calls);
     }

@@ -53,7 +53,8 @@ void preset_launch(launch *l)
     l->common_rows = must_have(aligned_alloc(ROW_BYTES, (size_t)code->common_rows * ROW_BYTES));
     l->first_tags = NEW_ARRAY(lane_mask, code->rows);
     for (uint32_t row = code->common_rows; row < code->rows; row++) l->first_tags[row] = ALL_LANES;
-    const warp common = {.rows = {l->common_rows}, .first_own_slot = 2 * code->common_rows};
+    const warp common = {.origins = {(uintptr_t)l->common_rows},
+                         .first_own_slot = 2 * code->common_rows};
     LIST_EACH (p, &code->presets) {
         l->first_tags[slot_row(p->destination)] = 0;
         for (unsigned lane = 0; lane < WARP_SIZE && is_common(code, p); lane++)

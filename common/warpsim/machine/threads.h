@@ -68,7 +68,8 @@ typedef struct {
 } call_level;
 
 typedef struct warp {
-    uint8_t *rows[2]; /**< The common rows, and the warp's own; see warp_slot(). */
+    uintptr_t origins[2]; /**< Where row 0 is, or would be, for the common rows and for its own. */
+    uint8_t *own_rows;
     uint32_t first_own_slot;
     /**
      * For each row, the lanes whose value an observer wants to follow. Registers start tagged.
@@ -102,11 +103,16 @@ typedef struct block {
     warp *warps;
 } block;
 
+INLINE void *warp_row(const warp *w, fast_slot s)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the second origin lies outside any object.
+    return (void *)(w->origins[s.is_own] + (size_t)s.row * ROW_BYTES);
+}
+
 /** @brief The 32 lanes of a slot. */
 INLINE void *warp_slot(const warp *w, slot s)
 {
-    const bool own = s >= w->first_own_slot;
-    return w->rows[own] + (size_t)slot_row(s - (own ? w->first_own_slot : 0)) * ROW_BYTES;
+    return warp_row(w, (fast_slot){slot_row(s), s >= w->first_own_slot});
 }
 
 INLINE uint64_t read_lane(const warp *w, slot s, unsigned lane)

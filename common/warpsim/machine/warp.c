@@ -11,24 +11,24 @@ enum {
 
 INLINE void compute_all_lanes(warp *w, const instruction *step, lane_mask lanes)
 {
-    const slot *in = step->in, out = step->out[0];
-    if (__builtin_expect(
-            (*warp_tags(w, in[0]) | *warp_tags(w, in[1]) | *warp_tags(w, in[2])) & lanes, 0)) {
+    const fast_slot *in = step->fast_in, out = step->fast_out;
+    if (__builtin_expect((w->tags[in[0].row] | w->tags[in[1].row] | w->tags[in[2].row]) & lanes,
+                         0)) {
         NOTIFY(w->launch->machine, computing_tagged, w, step, lanes);
     } else {
-        *warp_tags(w, out) &= ~lanes;
+        w->tags[out.row] &= ~lanes;
     }
-    const void *a = warp_slot(w, in[0]), *b = warp_slot(w, in[1]), *c = warp_slot(w, in[2]);
+    const void *a = warp_row(w, in[0]), *b = warp_row(w, in[1]), *c = warp_row(w, in[2]);
     if (lanes == w->live) {
-        step->fast(warp_slot(w, out), a, b, c);
+        step->fast(warp_row(w, out), a, b, c);
         return;
     }
     _Alignas(64) uint64_t result[WARP_SIZE];
     step->fast(result, a, b, c);
-    if (slot_is_wide(out))
-        blend_wide(warp_slot(w, out), result, lanes);
+    if (slot_is_wide(step->out[0]))
+        blend_wide(warp_row(w, out), result, lanes);
     else
-        blend_narrow(warp_slot(w, out), (const uint32_t *)result, lanes);
+        blend_narrow(warp_row(w, out), (const uint32_t *)result, lanes);
 }
 
 static void compute_each_lane(warp *w, const instruction *step, lane_mask lanes)

@@ -33,10 +33,16 @@ static inline uint32_t slot_row(slot s)
 /** @brief Works out all 32 lanes of a result at once. */
 typedef void lane_function(void *result, const void *a, const void *b, const void *c);
 
+/** @brief A slot, taken apart beforehand. */
+typedef struct {
+    uint32_t row, is_own;
+} fast_slot;
+
 typedef struct instruction {
     lane_function *fast; /**< The machine's to fill in; NULL where it has no such function. */
-    slot *out, *in;      /**< Each has at least PADDED_OPERANDS; the spare ones are SLOT_ZERO. */
-    input_use *uses;     /**< One for each input. */
+    fast_slot fast_out, fast_in[3]; /**< Its operands. */
+    slot *out, *in;  /**< Each has at least PADDED_OPERANDS; the spare ones are SLOT_ZERO. */
+    input_use *uses; /**< One for each input. */
     ptx_form form;
     slot guard;
     bool guard_negated;
