@@ -11,6 +11,6 @@ $(filter-out $(firstword $(MAKECMDGOALS)),$(MAKECMDGOALS)): ; @:
 else
 include $(addprefix common/make/,base.mk warpsim.mk)
 include $(addprefix grader/make/,harness.mk program.mk commands.mk docs.mk extra-tests.mk)
-include $(addprefix common/make/,bench.mk test.mk)
+include common/make/test.mk
 $(call in_order,$(READY) $(filter-out $(BUILD)/%,$(MAKECMDGOALS)))
 endif

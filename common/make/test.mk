@@ -1,6 +1,6 @@
 # Tests and linters. Every tests/*.c in the tree goes into one Criterion program.
 # A part adds what its tests need: programs to TEST_NEEDS, objects and archives to TEST_LINK,
-# system libraries to TEST_LIBS, and targets that need a card to GPU_TESTS.
+# and system libraries to TEST_LIBS.
 
 SOURCE_FOLDERS := $(wildcard common grader labs solutions)
 TEST_SOURCES := $(shell find $(SOURCE_FOLDERS) -regex '.*/tests/[^/]*\.c') \
@@ -11,15 +11,12 @@ $(TESTS): $(call objects,$(TEST_SOURCES)) $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_
 	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(filter %.a,$(TEST_LINK)) $(WARPSIM_LIBS) $(TEST_LIBS) \
 	    -lcriterion -o $(OUTPUT)
 
-.PHONY: test test-gpu lint
+.PHONY: test lint
 
 # Tests run make themselves, and must not inherit this one's variables or job slots.
 ### test: run every test that needs no GPU (ONLY='suite/name*' picks some)
 test: $(TESTS) $(TEST_NEEDS)
 	$(Q)env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(TESTS) --jobs $$(nproc) $(if $(ONLY),--filter '$(ONLY)')
-
-### test-gpu: run the tests that need a card
-test-gpu: $(GPU_TESTS)
 
 ### lint: run clang-format, clang-tidy and shellcheck (FILES=pattern picks some)
 lint: $(TOOLKIT_STAMP)

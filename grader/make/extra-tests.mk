@@ -2,17 +2,20 @@
 # machine. Every tests/extra/*.c goes into a second Criterion program.
 
 EXTRA_TESTS := $(BUILD)/bin/extra-tests
-$(EXTRA_TESTS): $(call objects,$(shell find common grader -path '*/tests/extra/*.c') $(filter-out %/count.c,$(wildcard common/testing/*.c))) \
-                $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_LIB) | $(GRADER_NEEDS) $(WARPSIM)
+$(EXTRA_TESTS): $(call objects,$(shell find $(wildcard common grader solutions) -path '*/tests/extra/*.c') $(filter-out %/count.c,$(wildcard common/testing/*.c))) \
+                $(call objects,$(wildcard grader/course/handout/tests/leaks.c)) $(TEST_LINK) $(WARPSIM_LIB) $(SUPPORT_LIB) | $(GRADER_NEEDS) $(WARPSIM)
 	$(WRITE) $(CC) $(CFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(WARPSIM_LIBS) $(TEST_LIBS) -o $(OUTPUT)
 run_extra = env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(EXTRA_TESTS) --jobs 1 --filter '$(1)'
 
-GPU_TESTS += test-gpu-suites
-BENCHMARKS += bench-simulator bench-loop bench-class
-$(call in_order,$(GPU_TESTS))
-test-gpu-suites: $(EXTRA_TESTS) $(BUILD)/card/find_gpu ; $(Q)$(call run_extra,gpu_*/*)
+### test-gpu: run the tests that need a card
+test-gpu: $(EXTRA_TESTS) $(BUILD)/card/find_gpu ; $(Q)$(call run_extra,gpu_*/*)
+
+### bench: measure every speed figure beside its peer (PARTS= picks some)
+BENCHMARKS := simulator gpu loop class
+bench: ; $(Q)for part in $(or $(PARTS),$(BENCHMARKS)); do $(MAKE) "bench-$$part"; done
+bench-gpu: $(BUILD)/card/find_gpu
 bench-simulator: $(BUILD)/bench/on_warpsim $(BUILD)/bench/on_oclgrind
-bench-simulator bench-loop bench-class: bench-%: $(EXTRA_TESTS) ; $(Q)$(call run_extra,bench/$*)
+$(BENCHMARKS:%=bench-%): bench-%: $(EXTRA_TESTS) ; $(Q)$(call run_extra,bench/$*)
 
 ### test-handouts: build both editions' PDFs and check them (needs LaTeX)
 ### test-slurm: start a one-node Slurm on loopback, and grade a class on it (as root)
