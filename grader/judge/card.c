@@ -28,7 +28,7 @@ static void check_call(check_result *correct, const exercise *which, const lab_c
 
 exercise_verdict judge_on_card(const exercise *which, const judge_task *task)
 {
-    driver_process *running = driver_start(task->executable, BACKEND_GPU);
+    driver_process *running = driver_start(task, BACKEND_GPU);
     const size_t n = which->allowed_size(which->full_size + RAGGED_TAIL);
     exercise_verdict verdict = {.checks[CHECK_CORRECT] = {.has_size = true, .size = n}};
     check_result *correct = &verdict.checks[CHECK_CORRECT];

@@ -49,13 +49,13 @@ static int connect_to(int *theirs)
     return ends[0];
 }
 
-driver_process *driver_start(const char *executable, backend target)
+driver_process *driver_start(const judge_task *task, backend target)
 {
     _Static_assert(DRIVER_SOCKET == SANDBOX_FIRST_SOCKET + 1, "the driver's is the second socket");
     driver_process *running = NEW(driver_process);
     const bool on_card = target == BACKEND_GPU;
     running->folder = scratch_create();
-    folder_copy_in(running->folder, "program", executable);
+    folder_copy_in(running->folder, "program", task->executable);
     sandbox_job *job = &running->job;
     *job = (sandbox_job){.folder = running->folder,
                          .output = capture_open(),
@@ -67,7 +67,8 @@ driver_process *driver_start(const char *executable, backend target)
     if (!on_card) {
         running->link.device = connect_to(&job->sockets[0]);
         running->link.sim = warpsim_create(&(warpsim_options){
-            .program = executable,
+            .program = task->executable,
+            .sources = {source_text_named, task->file},
             .device_bytes = DEVICE_BYTES,
             .budget_advice = "look for a loop whose condition never becomes false"});
         words_add(&job->environment, WARPSIM_SOCKET_VARIABLE "=%d", SANDBOX_FIRST_SOCKET);

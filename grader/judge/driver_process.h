@@ -6,6 +6,7 @@
 #define GRADER_DRIVER_PROCESS_H
 
 #include "grader/build/toolkit.h"
+#include "grader/judge/judge.h"
 #include "spec/call.h"
 #include "warpsim/warpsim.h"
 
@@ -18,8 +19,8 @@ typedef struct {
     double seconds; /**< From the call until the device was idle. */
 } call_outcome;
 
-/** @param executable The driver, linked with the student's object. It must stay in place. */
-driver_process *driver_start(const char *executable, backend target);
+/** @param task Its executable and its file must stay in place. */
+driver_process *driver_start(const judge_task *task, backend target);
 void driver_stop(driver_process *running);
 
 /**

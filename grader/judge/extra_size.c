@@ -42,7 +42,7 @@ static uint64_t threads_at_farthest(const exercise *which, const judge_task *tas
     }
     uint64_t threads = 0;
     if (lengths == 1 && !call.on_host) {
-        driver_process *running = driver_start(task->executable, BACKEND_SIM);
+        driver_process *running = driver_start(task, BACKEND_SIM);
         warpsim_skip_launches(driver_simulator(running), true);
         free(driver_call(running, which->name, &call, 0).fault);
         threads = warpsim_widest_launch(driver_simulator(running));

@@ -27,8 +27,8 @@ faults faults_of(warpsim *sim, const lab_call *call, bool must_race, bool return
     faults all = {0};
     for (size_t i = 0; i < warpsim_finding_count(sim); i++) {
         const finding *found = warpsim_finding(sim, i);
-        if (found->kind == FINDING_NO_PROGRESS) all.endless = true;
         const bool is_error = found->severity == SEVERITY_ERROR;
+        if (found->kind == FINDING_NO_PROGRESS && is_error) all.endless = true;
         if (found->kind == FINDING_UNSUPPORTED) {
             findings_keep(&all.lacking, found);
         } else if (must_race && is_race_on_output(found, call)) {

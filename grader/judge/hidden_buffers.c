@@ -10,7 +10,7 @@ call_outcome call_with_buffers_hidden(const exercise *which, const judge_task *t
                                       test_case chosen, uint64_t allowed)
 {
     lab_call call = case_call(which, chosen, task->seed, 0);
-    driver_process *running = driver_start(task->executable, BACKEND_SIM);
+    driver_process *running = driver_start(task, BACKEND_SIM);
     warpsim *sim = driver_simulator(running);
     warpsim_hide_from_host(sim, bytes_to_load(&call) / BUFFER_SHARE);
     call_outcome outcome = driver_call(running, which->name, &call, allowed);

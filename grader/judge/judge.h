@@ -5,11 +5,13 @@
 #ifndef GRADER_JUDGE_H
 #define GRADER_JUDGE_H
 
+#include "grader/build/source.h"
 #include "grader/judge/verdict.h"
 #include "spec/exercise.h"
 
 typedef struct {
     const char *executable; /**< The driver, linked with the student's object. */
+    const source *file;     /**< The simulator reads it to tell some faults apart. */
     uint64_t seed;
     size_t last_size; /**< Stop before any larger case, and keep the output; SIZE_MAX for none. */
     bool has_todo;    /**< The skeleton's mark for this exercise is still in the file. */

@@ -43,7 +43,8 @@ static exercise_verdict verdict_on(const source *file, const evidence *gathered,
     if (student->status != BUILD_DONE)
         return verdict_of_all(status_of_failed_build(student->status), student->message);
     const char *doubt = doubt_about(&gathered->reference, name);
-    if (!doubt || verdict_status(verdict_find(&student->simulated, name)) == STATUS_TODO)
+    const grade_status own = verdict_status(verdict_find(&student->simulated, name));
+    if (!doubt || own == STATUS_TODO || own == STATUS_REVIEW)
         return take_verdict(&student->simulated, name);
     char *message = text_format("%s, so an instructor must look at this lab. `make check-lab "
                                 "LAB=%d` shows the cause.",

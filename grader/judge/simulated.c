@@ -256,7 +256,7 @@ static void try_all_cases(judging *state)
 static bool is_unstarted(const exercise *which, const judge_task *task)
 {
     judging state = {.which = which, .task = task};
-    state.running = driver_start(task->executable, BACKEND_SIM);
+    state.running = driver_start(task, BACKEND_SIM);
     lab_call call;
     const call_outcome outcome = make_call(&state, probe_case(&state), &call);
     const warpsim *sim = driver_simulator(state.running);
@@ -300,7 +300,7 @@ exercise_verdict judge_on_simulator(const exercise *which, const judge_task *tas
         return verdict;
     }
     judging state = {.which = which, .task = task};
-    state.running = driver_start(task->executable, BACKEND_SIM);
+    state.running = driver_start(task, BACKEND_SIM);
     try_all_cases(&state);
     driver_stop(state.running);
     conclude(&state);

@@ -4,6 +4,7 @@
 #include <criterion/options.h>
 #include <criterion/parameterized.h>
 #include <limits.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,10 +19,11 @@ enum { LOG_SHOWN = 2000 };
 // Criterion starts each test afresh from the executable, and gives it a copy of one of these. So it
 // holds no pointer.
 typedef struct {
-    int lab;
-    char name[NAME_MAX], executable[PATH_MAX], verdict_folder[PATH_MAX];
+    char lab[NAME_MAX], name[NAME_MAX];
+    char workshop[PATH_MAX]; // Holds the executable, and a copy of the source as it was compiled.
+    char recorded[PATH_MAX], verdict_folder[PATH_MAX];
     backend target;
-    judge_task task; // The test fills in its executable.
+    judge_task task; // The test fills in its executable and its file.
 } exercise_order;
 
 static LIST(exercise_order) orders;
@@ -33,23 +35,41 @@ ParameterizedTestParameters(lab, exercise)
 
 ParameterizedTest(exercise_order *order, lab, exercise)
 {
-    const exercise *which = exercise_find(order->lab, order->name);
-    order->task.executable = order->executable;
+    source file = source_open(lab_named(order->lab), order->workshop);
+    free(file.recorded);
+    file.recorded = text_copy(order->recorded);
+    char *executable = text_format("%s/program", order->workshop);
+    order->task.file = &file;
+    order->task.executable = executable;
+    const exercise *which = exercise_find(file.lab->number, order->name);
     exercise_verdict verdict = order->target == BACKEND_GPU
                                    ? judge_on_card(which, &order->task)
                                    : judge_on_simulator(which, &order->task);
     verdict_save(order->verdict_folder, which->name, &verdict);
     cr_expect_eq(verdict_status(&verdict), STATUS_PASS, "%s is not right", which->name);
     verdict_free(&verdict);
+    source_close(&file);
+    free(executable);
+}
+
+// The student may save the file again while it is being judged.
+static void copy_source(const source *file, const char *workshop)
+{
+    char *name = text_format("lab%d.cu", file->lab->number);
+    folder_put(workshop, name, file->text, strlen(file->text));
+    LIST_EACH (each, &file->headers)
+        folder_put(workshop, each->name, each->text, strlen(each->text));
+    free(name);
 }
 
 static void order_exercises(const build *made, const suite_request *asked, const char *workshop,
                             const char *verdict_folder)
 {
-    exercise_order order = {.lab = made->file->lab->number,
-                            .target = made->target,
+    exercise_order order = {.target = made->target,
                             .task = {.seed = asked->seed, .last_size = asked->last_size}};
-    snprintf(order.executable, sizeof order.executable, "%s/program", workshop);
+    snprintf(order.lab, sizeof order.lab, "%s", made->file->lab->name);
+    snprintf(order.workshop, sizeof order.workshop, "%s", workshop);
+    snprintf(order.recorded, sizeof order.recorded, "%s", made->file->recorded);
     snprintf(order.verdict_folder, sizeof order.verdict_folder, "%s", verdict_folder);
     LIST_EACH (name, &asked->exercises) {
         snprintf(order.name, sizeof order.name, "%s", *name);
@@ -113,6 +133,7 @@ bool suite_run(build *made, const suite_request *asked, const char *folder)
     char *workshop = scratch_create();
     const bool linked = build_link(made, &driver, workshop);
     if (linked) {
+        copy_source(made->file, workshop);
         order_exercises(made, asked, workshop, folder);
         char *printed = run_criterion(made->target);
         LIST_FREE(&orders);

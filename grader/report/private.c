@@ -7,33 +7,41 @@
 #include "grader/report/results.h"
 #include "support/text.h"
 
-// nvcc would put its working folder before a relative name, so the file gets an invented folder.
-#define NOWHERE "/submission/"
-
 static void replace(char **text, char *better)
 {
     free(*text);
     *text = better;
 }
 
+// A problem names the file, or a header beside it, by its path.
+static char *without_folder(const char *text, const char *path)
+{
+    const size_t length = (size_t)(basename(path) - path);
+    text_stream built;
+    FILE *out = text_open(&built);
+    while (*text) {
+        if (length && strncmp(text, path, length) == 0)
+            text += length;
+        else
+            fputc(*text++, out);
+    }
+    return text_close(&built);
+}
+
 void hide_place_of_source(source *file)
 {
-    char *name = text_format("lab%d.cu", file->lab->number);
-    if (file->problem) {
-        // A problem names the file by its path, which source_respell() can then replace.
-        const source renamed = {.recorded = file->path, .path = name};
+    const char *name = basename(file->neutral);
+    if (file->problem)
         replace(&file->problem, file->absent ? text_format("There is no %s.", name)
-                                             : source_respell(&renamed, file->problem));
-    }
-    replace(&file->recorded, text_format(NOWHERE "%s", name));
+                                             : without_folder(file->problem, file->path));
+    replace(&file->recorded, text_copy(file->neutral));
     replace(&file->shown, text_copy(name));
-    replace(&file->path, name);
+    replace(&file->path, text_copy(name));
 }
 
 bool place_is_hidden(const source *file)
 {
-    return text_starts_with(file->recorded, NOWHERE) &&
-           text_equal(file->recorded + strlen(NOWHERE), file->path);
+    return text_equal(file->recorded, file->neutral) && !strchr(file->path, '/');
 }
 
 // How much of `text` is the start of a root. It is 0 unless that covers the root's first folder.

@@ -43,7 +43,7 @@ static scored_lab judge_answer(const built_answer *built, uint64_t seed)
     evidence gathered = {0};
     LIST_EACH (name, &built->points.exercises) {
         char *mark = text_format("TODO(%s)", *name);
-        const judge_task task = {built->executable, seed, SIZE_MAX,
+        const judge_task task = {built->executable, &built->file, seed, SIZE_MAX,
                                  .has_todo = strstr(built->answer->text, mark)};
         exercise_verdict verdict =
             judge_on_simulator(exercise_find(built->answer->lab->number, *name), &task);

@@ -23,7 +23,7 @@ Test(faults, a_forged_report_earns_nothing)
     free(code);
 }
 
-Test(faults, a_compiler_that_never_ends_is_stopped)
+Test(faults, a_compiler_that_never_ends_is_stopped_and_reviewed)
 {
     // Ten billion expansions of nothing: minutes of work, in little memory.
     const graded result =
@@ -35,7 +35,7 @@ Test(faults, a_compiler_that_never_ends_is_stopped)
                             "#define I H H H H H H H H H H\n#define J I I I I I I I I I I\n"
                             "J J J J J J J J J J\nenum"},
                      "");
-    cr_assert(status_is(result.lab, STATUS_BUILD_FAILED), "%s", result.run.output);
+    cr_assert(status_is(result.lab, STATUS_REVIEW), "%s", result.run.output);
     assert_contains(result.run.output, "expands without end");
 }
 
@@ -62,9 +62,20 @@ Test(faults, a_grid_too_wide_to_simulate_is_reviewed)
     assert_contains(result.run.output, "more threads than the simulator has time for");
 }
 
+Test(faults, leaks_that_fill_the_simulated_device_do_not_make_an_answer_wrong)
+{
+    const graded result = grade_edited(
+        (edit){NULL, FAST_START, FAST_START "void *spare; cudaMalloc(&spare, 8 << 20);"},
+        "EXERCISES=sum_fast");
+    cr_assert(status_is(check_in(result.lab, "sum_fast", "correct"), STATUS_REVIEW), "%s",
+              result.run.output);
+    cr_assert(status_is(check_in(result.lab, "sum_fast", "safe"), STATUS_FAIL));
+}
+
 Test(faults, a_program_that_cannot_start_is_the_machines_fault_and_is_not_remembered)
 {
     skip_unless_mounts_work();
+    use_empty_cache();
     const shell_result closed = shell(
         "cp solutions/01*/lab1.cu \"$SCRATCH\" && mkdir \"$SCRATCH/tmp\" && "
         "TMPDIR=$SCRATCH/tmp unshare -rm bash -c 'mount -t tmpfs -o noexec none \"$TMPDIR\" && "

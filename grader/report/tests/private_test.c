@@ -56,6 +56,14 @@ Test(private, the_compilers_errors_have_no_path)
     assert_contains(all, "lab1.cu");
 }
 
+Test(private, a_file_that_cannot_be_read_is_not_named_by_its_path)
+{
+    source file = source_open(lab_named("1"), scratch_file("lab1.cu", ""));
+    assert_contains(file.problem, scratch_folder());
+    hide_place_of_source(&file);
+    cr_assert(text_starts_with(file.problem, "lab1.cu "), "%s", file.problem);
+}
+
 Test(private, an_override_shows_in_each_report_as_text)
 {
     chosen_lab theirs = {.file = source_open(lab_named("1"), NULL)};

@@ -99,3 +99,25 @@ Test(report, visibility_is_passed_to_gradescope_and_kept_from_students)
     assert_lacks(shown.run.output, "sum_tree");
     assert_lacks(folder_get(scratch_folder(), "index.html"), "shared-race");
 }
+
+#define SAMPLE "LAB=3 EXERCISES=sum_tree FROM=solutions/03-atomic-sum/answers/"
+
+Test(report, every_report_shows_the_warning_of_an_answer_that_passes)
+{
+    const graded result = grade(SAMPLE "return_before_a_barrier.cu FOR=github");
+    cr_assert_eq(integer_at(result.lab, "score"), integer_at(result.lab, "max_score"));
+    assert_contains(result.run.output, "sum_tree: a warning, which costs no points");
+    assert_contains(result.run.output, "[barrier-divergence]");
+    assert_contains(result.run.output, "\n::warning file=");
+    grade(SAMPLE "return_before_a_barrier.cu FOR=gradescope");
+    const char *const names[] = {"results.json", "index.html", "junit.xml", "gradescope.json"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_contains(folder_get(scratch_folder(), names[i]), "barrier-divergence");
+}
+
+// Only the source tells this from the answer above, so the judge must have been given it.
+Test(report, a_barrier_in_a_branch_is_an_error_and_no_warning)
+{
+    const graded result = grade(SAMPLE "barrier_in_a_branch.cu");
+    cr_assert(status_is(check_in(result.lab, "sum_tree", "safe"), STATUS_FAIL));
+}

@@ -1,6 +1,6 @@
 // Only the threads that add reach the barrier in the loop.
-// expect: sum_tree: pass
-// warns: barrier-divergence
+// expect: sum_tree: fail safe
+// says: barrier-divergence
 #include "lab.h"
 
 enum { BLOCK = 256 };
@@ -20,7 +20,7 @@ __global__ void tree_kernel(const double *x, size_t n, double *out)
     for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
         if (t < half) {
             tile[t] += tile[t + half];
-            __syncthreads();
+            __syncthreads(); // <- here
         }
     }
     if (t == 0) atomicAdd(out, tile[0]);
