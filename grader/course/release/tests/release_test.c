@@ -154,7 +154,8 @@ Test(release, gradescope_gets_valid_results_whatever_is_uploaded)
         shell("cd \"$SCRATCH/autograder\" && cp source/run_autograder . && bash source/setup.sh"),
         0);
 
-    json_t *right = autograde("mkdir -p a/b && cp \"$answer\" a/b/LAB1.CU");
+    json_t *right = autograde("mkdir -p a/b && cp \"$answer\" a/b/util.cuh && "
+                              "echo '#include \"util.cuh\"' >a/b/LAB1.CU");
     cr_assert_eq(integer_at(right, "score"), 100, "%s", json_dumps(right, 0));
     cr_assert_str_eq(text_at(json_array_get(json_object_get(right, "tests"), 1), "visibility"),
                      "hidden");
