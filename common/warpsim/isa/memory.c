@@ -39,13 +39,24 @@ static void fence(warp *w, const instruction *step, lane_mask lanes)
     NOTIFY(w->launch->machine, fenced, w, step, lanes);
 }
 
-static uint64_t is_in_space(const lane_operands *o)
+static bool is_in_space(const launch *l, uint64_t address, ptx_space space)
 {
-    const uint64_t address = o->in[0];
-    const ptx_space space = address_is_shared(address)  ? SPACE_SHARED
-                            : address_is_local(address) ? SPACE_LOCAL
-                                                        : SPACE_GLOBAL;
-    return predicate(o->form->space == space);
+    if (address_is_shared(address)) return space == SPACE_SHARED;
+    if (address_is_local(address)) return space == SPACE_LOCAL;
+    if (space == SPACE_PARAM) return address - PARAMETER_WINDOW < l->parameters.size;
+    const region *r = region_near(&l->machine->memory, address);
+    const bool is_constant = r && r->kind == REGION_CONSTANT && region_holds(r, address, 0);
+    return space == (is_constant ? SPACE_CONST : SPACE_GLOBAL);
+}
+
+static void test_space(warp *w, const instruction *step, lane_mask lanes)
+{
+    follow_tags(w, step, lanes);
+    FOR_EACH_LANE (lane, lanes) {
+        const uint64_t address = read_lane(w, step->in[0], lane);
+        write_lane(w, step->out[0], lane,
+                   predicate(is_in_space(w->launch, address, step->form.space)));
+    }
 }
 
 static uint64_t same_address(const lane_operands *o)
@@ -96,7 +107,7 @@ const isa_row isa_memory[] = {
 
     // lower.c turns this into an addition or a move.
     {"cvta ?to $space u32|u64", "T = T", TIME_FREE, .role = ROLE_COMPUTE},
-    {"isspacep $space", "pred = u64", TIME_INTEGER, .lane = is_in_space},
+    {"isspacep $space", "pred = u64", TIME_INTEGER, .warp = test_space},
     // A cluster is one block, whose rank is 0.
     {"mapa ?shared::cluster u32|u64", "T = T u32", TIME_INTEGER, .lane = same_address},
     {"getctarank ?shared::cluster u32|u64", "u32 = T", TIME_INTEGER, .lane = zero},

@@ -106,13 +106,11 @@ static void refuse(const memory_access *a, unsigned lane, uint64_t address, cons
                .offset = (int64_t)(address - t->base),
                .limit = t->size};
     launch_outcome outcome = OUTCOME_ILLEGAL_ADDRESS;
-    if (!t->region) {
+    if (!t->region || (t->region->kind == REGION_LOCAL && !t->size)) {
         f.kind = FAULT_UNMAPPED;
     } else if (!t->region->bytes && region_is_global(t->region)) {
         f.kind = FAULT_FREED;
         outcome = OUTCOME_OK;
-    } else if (t->region->kind == REGION_LOCAL && !t->size) {
-        f.kind = FAULT_UNMAPPED;
     } else if (address & (a->size - 1)) {
         f.kind = FAULT_MISALIGNED;
         outcome = OUTCOME_MISALIGNED;

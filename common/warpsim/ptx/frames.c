@@ -104,15 +104,17 @@ static bool update_block(const liveness *l, uint32_t number, bool *live)
     return changed;
 }
 
-/// The least that a card saves of a result. It packs predicates, works out addresses in the frame
-/// again, and may keep only half of a 64-bit integer that it has computed.
+/// The least that a card saves of a result. It packs predicates, can load constants and work out
+/// addresses in the frame again, and may keep only half of a 64-bit integer that it has computed.
 static unsigned card_bytes_of(const ptx_statement *s, bool wide)
 {
     const bool is_predicate = s->form.type == TYPE_PRED || s->form.row->unset == UNSET_COMPARES;
     const bool is_in_frame = (s->in_count && s->in[0].kind == OPERAND_LOCAL) ||
                              (s->in_count > 1 && s->in[1].kind == OPERAND_LOCAL_START) ||
                              (form_computes(&s->form) && s->form.space == SPACE_LOCAL);
-    if (is_predicate || is_in_frame || type_size(s->form.type) < CARD_REGISTER_BYTES) return 0;
+    if (is_predicate || is_in_frame || s->form.space == SPACE_CONST ||
+        type_size(s->form.type) < CARD_REGISTER_BYTES)
+        return 0;
     const bool is_whole = s->form.role == ROLE_LOAD || type_is_float(s->form.type);
     return wide && is_whole ? 2 * CARD_REGISTER_BYTES : CARD_REGISTER_BYTES;
 }

@@ -34,6 +34,9 @@ Test(warpsim_ptx, literals_scopes_and_operands_are_read_as_written)
         {"mov.u32 %r0, 1; { .reg .b32 %r0; mov.u32 %r0, 2; }", 1},
         {"mov.u32 %r0, 1; { bra L; mov.u32 %r0, 2; L: } { bra L; trap; L: }", 1},
         {"st.u32 [%data+8], 7; add.u64 %d0, %data, 12; ld.u32 %r0, [%d0+-4];", 7},
+        {"cvta.param.u64 %d0, data; isspacep.param %p0, %d0; isspacep.param %p1, %data;"
+         "selp.u32 %r0, 1, 0, %p0; @%p1 trap;",
+         1},
         {"mov.b64 {_, %r0}, 0x500000006;", 5},
         {"setp.eq.u32 _|%p0, 1, 2; mov.u32 %r0, 3; @!%p0 trap;", 3},
         {"add.cc.u32 %r1, -1, 1; addc.u32 %r0, 4, 4;", 9},

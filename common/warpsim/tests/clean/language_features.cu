@@ -87,6 +87,7 @@ __global__ void use_everything(lookup table, int *out)
 {
     const int t = threadIdx.x;
     assert(t < 64);
+    assert(__isConstant(t % 2 ? (const void *)weights : out) == t % 2);
     shape *s = t % 2 ? (shape *)new square(t) : new line;
     out += 6 * t;
     out[0] = s->area();

@@ -9,13 +9,13 @@ struct record {
     double values[2][3];
 };
 
-__host__ __device__ __noinline__ void count_up(int *from, int *end, int first)
+__host__ __device__ __attribute__((noinline)) void count_up(int *from, int *end, int first)
 {
     while (from != end) *from++ = first++;
 }
 
 /// Walks back from one past the end.
-__host__ __device__ __noinline__ int fold_down(const int *start, const int *end)
+__host__ __device__ __attribute__((noinline)) int fold_down(const int *start, const int *end)
 {
     int total = 0;
     while (end > start) total = total * 3 + *--end;
@@ -23,18 +23,18 @@ __host__ __device__ __noinline__ int fold_down(const int *start, const int *end)
 }
 
 /// Goes from a member to the struct that holds it.
-__host__ __device__ __noinline__ int key_beside(const double *values, int which)
+__host__ __device__ __attribute__((noinline)) int key_beside(const double *values, int which)
 {
     return ((const record *)((const char *)values - offsetof(record, values)))->keys[which];
 }
 
-__host__ __device__ __noinline__ int by_value(record r, int which)
+__host__ __device__ __attribute__((noinline)) int by_value(record r, int which)
 {
     return r.keys[which] + (int)r.values[1][which];
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level reads the array of the level above.
-__host__ __device__ __noinline__ int nested(const int *outer, int levels)
+__host__ __device__ __attribute__((noinline)) int nested(const int *outer, int levels)
 {
     int inner[3];
     for (int i = 0; i < 3; i++) inner[i] = outer[(i + levels) % 3] + i;

@@ -60,26 +60,26 @@ __device__ int keeps_loads(int level, const volatile int *from)
     return is_bottom(level) ? 0 : ((keeps_loads(level + 1, from) * a + b) * c + d) * e + f;
 }
 
-__device__ __noinline__ int odd(int level);
+__device__ __attribute__((noinline)) int odd(int level);
 
-__device__ __noinline__ int even(int level)
+__device__ __attribute__((noinline)) int even(int level)
 {
     return is_bottom(level) ? 1 : odd(level + 1) ^ level;
 }
 
-__device__ __noinline__ int odd(int level)
+__device__ __attribute__((noinline)) int odd(int level)
 {
     return is_bottom(level) ? 0 : even(level + 1) * level;
 }
 
-__device__ __noinline__ void tail_b(int level);
+__device__ __attribute__((noinline)) void tail_b(int level);
 
-__device__ __noinline__ void tail_a(int level)
+__device__ __attribute__((noinline)) void tail_a(int level)
 {
     if (!is_bottom(level)) tail_b(level + 1);
 }
 
-__device__ __noinline__ void tail_b(int level)
+__device__ __attribute__((noinline)) void tail_b(int level)
 {
     if (!is_bottom(level)) tail_a(level + 1);
 }
