@@ -40,8 +40,9 @@ static const candidate *find_beside(const hand_in *work, const char *file, const
 // Unless two different files have the name. A stand-in for the toolkit's header is for an editor.
 static const candidate *find_anywhere(const hand_in *work, const char *name)
 {
-    const char *const provided[] = {"cuda_check.h", "cuda.h", "cuda_runtime.h",
-                                    "cuda_runtime_api.h", "device_launch_parameters.h"};
+    const char *const provided[] = {
+        "lab.h",          "cuda_check.h",       "cuda.h",
+        "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h"};
     for (size_t i = 0; i < COUNT_OF(provided); i++)
         if (text_equal(basename(name), provided[i])) return NULL;
     const candidate *found = NULL;
@@ -115,7 +116,8 @@ static void follow_include(bundle *files, size_t includer, char *at, const hand_
     const bundled_file from = files->items[includer];
     char *name = included_name(at);
     const bool is_quoted = at[-1] == '"';
-    const bool is_labs = *name == '/' || text_equal(basename(name), "lab.h") ||
+    const bool is_labs = *name == '/' || text_equal(name, "lab.h") ||
+                         (text_ends_with(name, "/lab.h") && leads_outside(name)) ||
                          text_ends_with(name, "harness/cuda_check.h");
     const candidate *beside = is_quoted ? find_beside(work, from.origin, name) : NULL;
     const candidate *found = beside ? beside : find_beside(work, files->items->origin, name);

@@ -56,7 +56,7 @@ static size_t worksheet_scale(const sheet *book)
 {
     const bool is_numbered = has_numbered_rows(book);
     const long named = sheet_column(book, "Maximum Grade|Scale");
-    if (named > 1 && (is_numbered || sheet_column(book, "Identifier") == 0)) return (size_t)named;
+    if (named > 0 && (is_numbered || sheet_column(book, "Identifier") >= 0)) return (size_t)named;
     bool precedes_date = false;
     for (size_t column = sheet_columns(book) - 1; is_numbered && column > 1; column--) {
         if (lab_mentioned(sheet_text(book, 0, column))) return 0;
@@ -91,7 +91,11 @@ static void find_worksheet_columns(const sheet *book, layout *shape)
     // The group is the only column there that a download's names could match.
     if (shape->group_column < 0 && shape->status_column > 0 && shape->status_column < before_grade)
         shape->group_column = shape->status_column + 1;
-    shape->name_column = shape->status_column == 1 ? 0 : 1;
+    const long id = sheet_column(book, "Identifier"), name = sheet_column(book, "Full name|Name");
+    shape->id_column = (size_t)MAX(id, 0);
+    // With blind marking there is no name, and the participant's number stands for it.
+    const bool is_second = id < 0 && shape->status_column != 1;
+    shape->name_column = name >= 0 ? (size_t)name : is_second ? 1 : shape->id_column;
 }
 
 layout layout_of(const sheet *book, const lab *which, const char *asked)
@@ -111,8 +115,8 @@ layout layout_of(const sheet *book, const lab *which, const char *asked)
     }
     shape.grade_column = asked || !shape.scale_column
                              ? column_for(book, shape.points_row, which, asked)
-                         : named > 0 ? (size_t)named
-                                     : shape.scale_column - 1;
+                         : named >= 0 ? (size_t)named
+                                      : shape.scale_column - 1;
     if (shape.platform == PLATFORM_MOODLE) find_worksheet_columns(book, &shape);
     return shape;
 }

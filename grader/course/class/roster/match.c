@@ -116,10 +116,12 @@ static row_finder index_rows(const roster *list, words *notes)
 static bool names_agree(const roster *list, size_t row, const student *who)
 {
     char *name = row_name(&list->book, &list->shape, row), *printable = text_printable_line(name);
-    char *theirs = name_key(who->name), *label = name_key(sheet_text(&list->book, row, 0));
-    bool agree = !text_equal(name, printable) || text_equal(theirs, "anon") ||
+    char *theirs = name_key(who->name),
+         *label = name_key(sheet_text(&list->book, row, list->shape.id_column));
+    bool agree = !*name || !text_equal(name, printable) || text_equal(theirs, "anon") ||
                  text_starts_with(label, theirs) ||
-                 (list->shape.platform == PLATFORM_MOODLE && list->shape.name_column == 0);
+                 (list->shape.platform == PLATFORM_MOODLE &&
+                  list->shape.name_column == list->shape.id_column);
     for (char *rest = printable, *word; !agree && (word = strsep(&rest, " ,-"));) {
         char *key = name_key(word);
         agree = strlen(word) > 1 && !isdigit((unsigned char)*word) && strstr(theirs, key);

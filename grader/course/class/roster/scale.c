@@ -78,9 +78,9 @@ static size_t unlabelled_points_row(const sheet *book)
 size_t find_points_row(const sheet *book)
 {
     for (size_t i = 1; i < book->rows.count; i++) {
-        size_t first = 0;
-        while (!*sheet_text(book, i, first)) first++; // A sheet holds no empty row.
-        if (is_one_of(sheet_text(book, i, first), POINTS_LABELS "|Points")) return i;
+        if (is_one_of(sheet_text(book, i, 0), "Points")) return i;
+        LIST_EACH (each, &book->rows.items[i])
+            if (is_one_of(each->text, POINTS_LABELS)) return i;
     }
     return is_canvas_export(book) ? unlabelled_points_row(book) : 0;
 }
@@ -92,7 +92,7 @@ static size_t maximum_column(const sheet *book, const layout *shape)
     const char *next = sheet_text(book, 0, shape->grade_column + 1);
     const bool is_next =
         is_one_of(next, POINTS_LABELS "|Max") || text_ends_with(next, "Max Points");
-    return is_next ? shape->grade_column + 1 : 0;
+    return is_next ? shape->grade_column + 1 : (size_t)MAX(sheet_column(book, "Maximum Grade"), 0);
 }
 
 static const char *stated_in_column(const sheet *book, const layout *shape, size_t column)

@@ -4,8 +4,6 @@
 
 #include "support/text.h"
 
-static const char separator[] = " - ";
-
 enum { YEAR_DIGITS = 4 };
 
 static bool is_duration(const char *part)
@@ -15,12 +13,17 @@ static bool is_duration(const char *part)
     return longest > 0 && longest < YEAR_DIGITS && !strchr(part, ':') && !strcasestr(part, "early");
 }
 
-// Takes the first part off the status.
+// Takes the first part off the status. A spreadsheet may have made its dashes longer.
 static char *next_part(const char **rest)
 {
-    const char *start = *rest, *end = strstr(start, separator);
-    *rest = end ? end + strlen(separator) : NULL;
-    return end ? text_format("%.*s", (int)(end - start), start) : text_copy(start);
+    const char *const separators[] = {" - ", " \u2013 ", " \u2014 "};
+    const char *start = *rest, *end = start + strlen(start);
+    *rest = NULL;
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        const char *found = strstr(start, separators[i]);
+        if (found && found < end) end = found, *rest = found + strlen(separators[i]);
+    }
+    return text_format("%.*s", (int)(end - start), start);
 }
 
 void worksheet_read_status(const roster *list, size_t row_index, student *who)
@@ -48,11 +51,11 @@ void worksheet_read_status(const roster *list, size_t row_index, student *who)
 
 bool worksheet_is_locked(const roster *list, size_t row_index)
 {
+    const char *const no = "No|Nein|Non|Não|Nee|Nej|Nei|Nie|Ne|Ei|Hayır|Нет|否|いいえ|아니오";
+    const long named = sheet_column(&list->book, "Grade can be changed");
+    if (named >= 0) return is_one_of(sheet_text(&list->book, row_index, (size_t)named), no);
     // It follows the maximum, or else the state of the marking does and it comes next.
-    const size_t scale_column = list->shape.scale_column;
-    for (size_t column = scale_column + 1; scale_column && column <= scale_column + 2; column++)
-        if (is_one_of(sheet_text(&list->book, row_index, column),
-                      "No|Nein|Non|Não|Nee|Nej|Nei|Nie|Ne|Ei|Hayır|Нет|否|いいえ|아니오"))
-            return true;
-    return false;
+    const size_t maximum = list->shape.scale_column;
+    return maximum && (is_one_of(sheet_text(&list->book, row_index, maximum + 1), no) ||
+                       is_one_of(sheet_text(&list->book, row_index, maximum + 2), no));
 }

@@ -62,6 +62,7 @@ static score_override read_override(const char *path)
     score_override given = {.score = -1};
     words reason = {0};
     for (char *line; (line = lines_next(&reader));) {
+        for (char *at = line; (at = strstr(at, "\u00a0"));) at[0] = at[1] = ' ';
         line = trimmed(line);
         if (!*line || *line == '#') continue;
         words_split(&reason, given.score < 0 ? read_score(&reader, line, &given.score) : line);

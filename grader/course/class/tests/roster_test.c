@@ -119,7 +119,7 @@ Test(roster, canvas)
 
 #define WORKSHEET(grade)                                                                          \
     "ID,\"Vollständiger Name\",Status,Bewertung,Bestwertung,\"Zuletzt geändert (Bewertung)\"\n" \
-    "Teilnehmer/in11,\"Zoë Roy\",Abgegeben - 2 Tage später," grade                                \
+    "Teilnehmer/in11,\"Zoë Roy\",Abgegeben – 2 Tage später," grade                                \
     ",\"20,00\",-\nTeilnehmer/in12,\"A B\",,,\"20,00\",-\n"
 
 #define GRADEBOOK(grade)                                                            \
@@ -157,6 +157,7 @@ Test(roster, each_export_is_filled_in_on_its_own_scale)
         {"Name,Lab 3 (out of 2.5)\nStudent 01,\n", "0.875 "},
         {"Name,Lab 3 [Total Pts: 10 Score] |77\nStudent 01,\n", "3.5 "},
         {"Name,Lab 3 Points Grade <Numeric MaxPoints:10 Weight:5>\nStudent 01,\n", "3.5 "},
+        {"Full name,Maximum Grade,Identifier,Grade\nStudent 01,10,Participant 1,\n", "3.5 "},
         {"Name,Lab 3 Points\nStudent 01,\n", "35 "},
         {"Name,Lab 3 (due 2/14)\nStudent 01,\n", "35 "}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -96,3 +96,11 @@ Test(class_run, a_students_report_holds_no_path_and_no_seed)
     assert_status(grade_class("in", "SEED=918273 SHOW_SEED=yes"), 0);
     assert_contains(class_file("students/ann/index.html"), "918273");
 }
+
+Test(class_run, a_header_from_the_students_archive_is_compiled_with_the_file)
+{
+    hand_in("answer w/src/lab1.cu '1i #include \"../util.cuh\"\n$a int seven = SEVEN;'; "
+            "echo '#define SEVEN 7' >w/util.cuh; zip -qrm ann_1_1_work.zip w");
+    assert_status(grade_class("in", ""), 0);
+    assert_contains(class_file("grades.csv"), "ann,1,false,graded,100,");
+}

@@ -75,7 +75,8 @@ Test(class_store, an_override_reaches_the_student_and_gives_way_to_better_work)
 {
     hand_in("put ann/lab1.cu bob/notes.pdf cy/lab1.cu; cd ..; put out/overrides/{ann,bob}.txt "
             "out/overrides/cy.cu; "
-            "printf '\\r\\n58,5\\tgood start\\r\\n# asked twice\\r\\n' >out/overrides/ann.txt; "
+            "printf '\\r\\n58,5\\xc2\\xa0good\\tstart\\r\\n# asked twice\\r\\n' "
+            ">out/overrides/ann.txt; "
             "echo '10/100' >out/overrides/bob.txt");
     pass("in", "");
     assert_contains(class_file("grades.csv"), "ann,,false,awarded,58.5,100,");
@@ -131,4 +132,29 @@ Test(class_store, a_run_of_the_last_release_opens_whole)
     pass("in", "SEED=77 ROSTER=\"$SCRATCH/out/import.csv\"");
     assert_contains(class_file("import.csv"),
                     "\"Lee, Ann\",1,A,10\n\"Ray, Bob\",2,A,0\n\"Fox, Cy\",3,A,4\n");
+}
+
+// The disk grows by a page after each failure, so that every write is the one that fails once.
+Test(class_store, a_full_disk_at_any_step_loses_nothing)
+{
+    skip_unless_mounts_work();
+    hand_in("put a_1_1_lab1.cu b_2_2_lab1.cu ../late/c_3_4_lab1.cu; echo >../late/b_2_3_lab1.cu; "
+            "mkdir ../out");
+    scratch_file("roster.csv", "Name,Lab 1\na,\nb,\nc,\n");
+    scratch_file(
+        "fill.sh",
+        "set -e; export LAB=1 REPORT=$SCRATCH/out; mount -t tmpfs none \"$REPORT\"\n"
+        "FROM=$SCRATCH/in " WITH_ROSTER " build/bin/grade grade-class >/dev/null\n"
+        "size=$(du -sk \"$REPORT\" | cut -f1)\n"
+        "until mount -o remount,size=$((size += 4))k \"$REPORT\"\n"
+        "    FROM=$SCRATCH/late build/bin/grade grade-class; do\n"
+        "    [[ $(grep -c '^[ab],.*,0,' \"$REPORT/grades.csv\") == 2 && $size -lt 1000 ]]\n"
+        "    grep -q '^b,0' \"$REPORT/import.csv\"\n"
+        "done\n"
+        "cat \"$REPORT\"/{import,moved}.csv; find \"$REPORT\" -name '*draft*' -o -name 'edited*'; "
+        "echo end");
+    const shell_result run = shell("unshare -rm bash \"$SCRATCH/fill.sh\"");
+    assert_status(run, 0);
+    assert_contains(run.output, "No space left on device");
+    assert_contains(run.output, "a,0\nb,0\nc,0\nstudent,before,after\nc (3),absent,0\nend\n");
 }
