@@ -4,10 +4,10 @@ set -euo pipefail
 export flags="$*" passed=${CACHE_FOLDER:-build/cache}/tidy root
 root=$(common/make/toolkit.sh root)
 
-# Folders named faulty/, and sample answers that must fail, hold wrong code on purpose.
+# Folders named faulty/, and sample answers that must fail, hold wrong code on purpose. stored-run/ is data.
 sources() {
     find .ci common docs grader labs solutions -type f -regextype posix-extended -regex "$1" \
-        -not -path '*/faulty/*' | grep -E "${FILES:-.}" | sort |
+        -not -path '*/faulty/*' -not -path '*/stored-run/*' | grep -E "${FILES:-.}" | sort |
         xargs -r grep -LE "^// expect: .*: fail${2:+|$2}" || true
 }
 

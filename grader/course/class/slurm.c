@@ -46,16 +46,17 @@ void slurm_share_out(const class_job *job, const words *folders, size_t tasks)
 }
 
 // Slurm sets these for each task.
-static int64_t slurm_number(const char *name)
+static int64_t slurm_number(const char *name, int64_t least)
 {
     const char *text = getenv(name);
-    return text ? strtoll(text, NULL, 10) : 0;
+    const int64_t number = text ? strtoll(text, NULL, 10) : 0;
+    return MAX(number, least);
 }
 
 void slurm_do_share(const class_job *job)
 {
-    const int64_t task = slurm_number("SLURM_ARRAY_TASK_ID");
-    const int64_t tasks = MAX(slurm_number("SLURM_ARRAY_TASK_COUNT"), 1);
+    const int64_t task = slurm_number("SLURM_ARRAY_TASK_ID", 0);
+    const int64_t tasks = slurm_number("SLURM_ARRAY_TASK_COUNT", 1);
     char *queue = folder_get(job->report, queue_name), *rest = queue;
     if (!queue) give_up("This node cannot read %s. The folder must be shared.", job->report);
     if (!text_equal(strsep(&rest, "\n"), job->recipe))

@@ -101,7 +101,7 @@ static char *place_for(char *at, const char *includer)
     char *name = included_name(at), *place = tidy_beside(includer, name);
     if (leads_outside(place)) {
         for (char *dots = name; (dots = strstr(dots, "../"));) dots[0] = 'u', dots[1] = 'p';
-        memcpy(at, name, strlen(name));
+        for (size_t i = 0; name[i]; i++) at[i] = name[i];
         free(place);
         place = tidy_beside(includer, name);
     }

@@ -52,6 +52,7 @@ static bool could_be_one(const student *known, const student *came, way how)
 static void pair_by(pairing *pairs, way how)
 {
     table known = {0}, arrived = {0};
+    if (!pairs->class->students.items || !pairs->taken->arrivals.items) return;
     const student *students = pairs->class->students.items;
     arrival *arrivals = pairs->taken->arrivals.items;
     for (size_t i = 0; i < pairs->class->students.count; i++)
