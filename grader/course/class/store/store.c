@@ -85,6 +85,10 @@ void store_check(const char *report, const lab *which, const char *from)
         (uint64_t)integer_at(state, "seed") != options()->seed)
         give_up("REPORT=%s was graded with SEED=%lld. Give that seed again, or another to regrade.",
                 report, integer_at(state, "seed"));
+    if (!options()->rubrics && json_object_get(state, "rubrics"))
+        give_up(
+            "REPORT=%s was graded with RUBRICS=%s. Give that folder again, or another to regrade.",
+            report, text_at(state, "rubrics"));
     json_decref(state);
 }
 
@@ -92,6 +96,7 @@ static void save_state(const char *report, const lab *which, json_t *students)
 {
     json_t *state = json_pack("{sisisIso}", "format", CLASS_FORMAT, "lab", which->number, "seed",
                               (json_int_t)options()->seed, "students", students);
+    if (options()->rubrics) set_text(state, "rubrics", options()->rubrics);
     json_put(report, "class.json", state);
     json_decref(state);
 }

@@ -68,11 +68,14 @@ Test(class_run, a_review_is_no_zero_and_is_tried_again)
     assert_contains(class_file("grades.csv"), "ann,,false,awarded,85,100,");
 }
 
-Test(class_run, a_secret_seed_is_not_dropped_by_forgetting_it)
+Test(class_run, a_seed_or_a_rubric_is_not_dropped_by_forgetting_it)
 {
     hand_in("put ann/lab1.cu bob/lab1.cu");
     assert_status(grade_class("in", "SEED=77"), 0);
     assert_contains(grade_class("in", "").output, "was graded with SEED=77");
+    scratch_file("lab1.txt", "simple_sum correct 90\nsimple_sum safe 10\n");
+    assert_status(grade_class("in", "SEED=77 RUBRICS=\"$SCRATCH\""), 0);
+    assert_contains(grade_class("in", "SEED=77").output, "was graded with RUBRICS=");
 }
 
 Test(class_run, refuses_to_run_unconfined_unless_told_to)
