@@ -132,11 +132,10 @@ bool draft_publish(const char *draft, const char *path)
     return published;
 }
 
-bool file_write_with_mode(const char *path, const void *bytes, size_t size, mode_t mode)
+bool file_write(const char *path, const void *bytes, size_t size)
 {
     char *draft = draft_name(path);
-    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
-    FILE *file = descriptor < 0 ? NULL : must_have(fdopen(descriptor, "w"));
+    FILE *file = fopen(draft, "we");
     bool written = file && fwrite(bytes, 1, size, file) == size;
     written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
     const int cause = errno;
@@ -144,11 +143,6 @@ bool file_write_with_mode(const char *path, const void *bytes, size_t size, mode
     free(draft);
     errno = cause;
     return written;
-}
-
-bool file_write(const char *path, const void *bytes, size_t size)
-{
-    return file_write_with_mode(path, bytes, size, 0666);
 }
 
 bool file_is_draft(const char *name)

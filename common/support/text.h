@@ -9,7 +9,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
-#include <sys/types.h>
 
 /** @brief printf() into a new string. */
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
@@ -47,9 +46,6 @@ char *file_read(const char *path, size_t limit, size_t *size);
 
 /** @brief Replaces a file in one step, so that no reader sees half of it. False sets errno. */
 bool file_write(const char *path, const void *bytes, size_t size);
-
-/** @brief file_write() with permissions other than 0666, such as 0777 for a program. */
-bool file_write_with_mode(const char *path, const void *bytes, size_t size, mode_t mode);
 
 /** @brief A name beside @p path, for a file or folder that a library or a tool is to fill. */
 char *draft_name(const char *path);

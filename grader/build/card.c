@@ -44,7 +44,6 @@ void card_look(backend_wish wish)
         card.architecture = architecture_for(card.capability);
     }
     free(line);
-    setenv("CARD_NAME", card.name ? card.name : "", 1);
     if (!card.name && wish == WANT_GPU)
         give_up("BACKEND=gpu, but no GPU works here. Try BACKEND=sim.");
 }

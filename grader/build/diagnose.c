@@ -105,6 +105,20 @@ bool defines_function(const char *symbols, const char *function)
     return find_symbol(symbols, " T ", function, "\n");
 }
 
+double bytes_of_variables(const char *symbols)
+{
+    // A line with a size starts with two numbers: the address, and the size.
+    enum { DIGITS = 16 };
+    double bytes = 0;
+    for (const char *line = symbols; *line; line += *line == '\n') {
+        const size_t length = strcspn(line, "\n");
+        if (length > DIGITS && strspn(line + DIGITS + 1, "0123456789abcdef") == DIGITS)
+            bytes += (double)strtoull(line + DIGITS + 1, NULL, 16);
+        line += length;
+    }
+    return bytes;
+}
+
 words cublas_calls(const char *symbols)
 {
     words names = {0};

@@ -13,8 +13,11 @@
 /** @brief The compiler's message for a failed build, after the likely cause if one is known. */
 char *explain_build_error(const source *file, const char *log);
 
-/** @param symbols What `nm -C` prints for the object. */
+/** @param symbols What `nm -C --print-size` prints for the object. */
 bool defines_function(const char *symbols, const char *function);
+
+/** @brief The size of all that the object defines. Only variables can make it large. */
+double bytes_of_variables(const char *symbols);
 
 /** @brief The cuBLAS functions that the object calls. */
 words cublas_calls(const char *symbols);

@@ -55,42 +55,6 @@ words lab_functions(const lab *which)
     return names;
 }
 
-const char *setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-const char *required_setting(const char *name)
-{
-    const char *value = setting(name);
-    if (!value) give_up("%s is not set. This program is run by make; see `make help`.", name);
-    return value;
-}
-
-int64_t number_setting(const char *name, int64_t otherwise)
-{
-    const char *value = setting(name);
-    if (!value) return otherwise;
-    errno = 0;
-    const long long number = strtoll(value, NULL, 10);
-    if (errno || value[strspn(value, "0123456789")])
-        give_up("%s=%s is not a whole number from 0 to 2^63 - 1.", name, value);
-    return number;
-}
-
-const char *choice_setting(const char *name, const char *usual, const char *others)
-{
-    const char *value = setting(name);
-    if (!value || text_equal(value, usual)) return usual;
-    words allowed = {0};
-    words_split(&allowed, others);
-    if (!words_have(&allowed, value))
-        give_up("%s=%s is not one of: %s %s.", name, value, usual, others);
-    words_free(&allowed);
-    return value;
-}
-
 void lab_mark_built(const lab *which)
 {
     char *name = text_format("last-built/%s", which->name);

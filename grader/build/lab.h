@@ -1,6 +1,6 @@
 /**
  * @file lab.h
- * @brief The labs that this checkout has, and the settings that make passes in the environment.
+ * @brief The labs that this checkout has.
  */
 #ifndef GRADER_LAB_H
 #define GRADER_LAB_H
@@ -31,21 +31,6 @@ const lab *lab_named(const char *name);
 
 /** @brief The names of the functions that its spec describes, in order. */
 words lab_functions(const lab *which);
-
-/** @brief The variable @p name, or NULL if it is unset or empty. */
-const char *setting(const char *name);
-
-/** @brief A variable that make always sets. Gives up if it is missing. */
-const char *required_setting(const char *name);
-
-/** @brief A variable that holds a whole number. Gives up if it holds anything else. */
-int64_t number_setting(const char *name, int64_t otherwise);
-
-/** @brief A variable that holds @p usual, its default, or one of the space-separated @p others. */
-const char *choice_setting(const char *name, const char *usual, const char *others);
-
-#define with_settings with_options
-char *with_options(const char *command, const char *names);
 
 /** @brief Notes that `make labN` ran, and tells when it last did (0 if never). */
 void lab_mark_built(const lab *which);

@@ -9,6 +9,10 @@
 
 enum { LINK_SECONDS = 15 };
 
+// A `__device__` array has a twin in the host's program. With more than this, the program cannot
+// even start within the gigabyte that the grader gives it, and that would look like its own crash.
+enum { STATIC_MEGABYTES = 768 };
+
 // The linker cannot see the checkout, so each of our objects and archives is copied in for it.
 static void add_link_inputs(words *command, const words *inputs, const char *folder)
 {
@@ -51,8 +55,22 @@ static void add_runtime(words *inputs, backend target)
     words_split(inputs, "-rdynamic -lffi -ldl -lstdc++ -lm");
 }
 
+static bool fits_in_memory(build *made)
+{
+    const double megabytes = bytes_of_variables(made->symbols) / (1 << 20);
+    if (made->target == BACKEND_GPU || megabytes <= STATIC_MEGABYTES) return true;
+    char *message = text_format("The file's global and static variables take %.0f MB, and the "
+                                "grader has room for %d MB. Use smaller arrays.\n",
+                                megabytes, STATIC_MEGABYTES);
+    made->status = BUILD_MACHINE_FAILED;
+    build_set_message(made, message);
+    free(message);
+    return false;
+}
+
 bool build_link(build *made, const words *inputs, const char *folder)
 {
+    if (!fits_in_memory(made)) return false;
     words all = {0}, command = {0};
     words_add(&all, "%s/lab.o", made->cache);
     words_extend(&all, inputs);

@@ -103,8 +103,21 @@ Test(files, any_name_will_do)
     shell("sed 's/cudaFree(device_sum);//' solutions/01-simple-sum/answers/plain.cu >%s", name);
     const graded result = grade("LAB=1 FROM=%s", name);
     cr_assert_eq(integer_at(result.lab, "score"), 70, "%s", result.run.output);
-    assert_contains(result.run.output, "/Zo\xc3\xab's \"lab\" $(x) #1.txt:14: ");
+    assert_contains(result.run.output, "/Zo\xc3\xab's \"lab\" $(x) #1.txt:15: ");
     assert_contains(result.run.output, "cudaMalloc(&device_sum");
+}
+
+// The first is past the simulator's memory, and the second past what the host's program may have.
+Test(files, a_device_array_that_only_a_card_has_room_for_is_reviewed)
+{
+    const char *const arrays[] = {"__device__ char room[512 << 20];\nenum",
+                                  "__device__ char room[1536 << 20];\nenum"};
+    for (size_t i = 0; i < 2; i++) {
+        const graded result = grade_edited((edit){NULL, "enum", arrays[i]}, "EXERCISES=sum_atomic");
+        cr_assert(status_is(result.lab, STATUS_REVIEW), "%s", result.run.output);
+        cr_assert_eq(integer_at(result.lab, "review_score"), 25);
+        assert_contains(result.run.output, "room for");
+    }
 }
 
 Test(files, a_device_lambda_needs_no_flag)

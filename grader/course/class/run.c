@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "grader/build/card.h"
 #include "grader/course/class/store/overrides.h"
 #include "grader/course/class/store/store.h"
 #include "grader/judge/cache.h"
@@ -26,7 +27,7 @@ class_job job_describe(const char *report, const lab *which, const rubric *point
     char *compiled_by = build_recipe(which, BACKEND_SIM);
     words inputs = {0};
     words_add(&inputs, "%s %" PRIu64, grader_version(), options()->seed);
-    words_add(&inputs, "%s %d", solution.hash ? solution.hash : "", setting("CARD_NAME") != NULL);
+    words_add(&inputs, "%s %d", solution.hash ? solution.hash : "", card_in_use() != NULL);
     words_add(&inputs, "%d", options()->shows_seed);
     LIST_EACH (line, &points->lines)
         words_add(&inputs, "%s %s %d %s %d", line->exercise, check_name(line->check), line->points,
