@@ -136,7 +136,7 @@ static void assert_verdicts(const built_answer *built, const scored_lab *scored)
     const expectation *loss = first_loss(answer);
     for (size_t i = 0; i < answer->expected.count; i++) {
         assert_points(built, &scored->exercises.items[i], &answer->expected.items[i]);
-        if (loss == &answer->expected.items[i])
+        if (loss && loss == &answer->expected.items[i])
             assert_cause(built, &scored->exercises.items[i], loss->check);
     }
     const bool is_reviewed = loss && loss->status == STATUS_REVIEW;

@@ -4,12 +4,12 @@
 
 #include "support/text.h"
 
-// A library's kernels, a newer architecture, or whatever makes the grader give up, would reach
-// every answer in the file.
+// A library's kernels, a device lambda's slower compilation, or whatever makes the grader give up,
+// would reach every answer in the file.
 static bool needs_own_file(const sample_answer *answer)
 {
     const char *text = answer->text;
-    return strstr(text, "<thrust/") || strstr(text, "<cub/") || strstr(text, "__reduce_") ||
+    return strstr(text, "<thrust/") || strstr(text, "<cub/") || strstr(text, "] __device__") ||
            answer->expected.items[0].status == STATUS_REVIEW;
 }
 

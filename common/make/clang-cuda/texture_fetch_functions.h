@@ -8,3 +8,10 @@ NVCC_MIN_AND_MAX(int)
 NVCC_MIN_AND_MAX(unsigned)
 NVCC_MIN_AND_MAX(unsigned long)
 NVCC_MIN_AND_MAX(long long)
+
+#define NVCC_WARP_REDUCTION(name)                    \
+    __attribute__((device)) int name(unsigned, int); \
+    __attribute__((device)) unsigned name(unsigned, unsigned);
+NVCC_WARP_REDUCTION(__reduce_add_sync)
+NVCC_WARP_REDUCTION(__reduce_min_sync)
+NVCC_WARP_REDUCTION(__reduce_max_sync)

@@ -12,12 +12,19 @@ __global__ void copy_kernel(const float *in, float *out, size_t n)
     if (i < n) out[i] = in[i];
 }
 
+struct gather {
+    const float *in;
+    size_t rows, columns;
+    __host__ __device__ float operator()(size_t i) const
+    {
+        return in[i % rows * columns + i / rows];
+    }
+};
+
 void transpose_fast(const float *in, float *out, size_t rows, size_t columns)
 {
     if (!rows || !columns) return;
     const size_t n = rows * columns;
     copy_kernel<<<n / 256 + 1, 256>>>(in, out, n);
-    thrust::tabulate(thrust::device, out, out + n, [=] __host__ __device__(size_t i) {
-        return in[i % rows * columns + i / rows];
-    });
+    thrust::tabulate(thrust::device, out, out + n, gather{in, rows, columns});
 }
