@@ -250,6 +250,15 @@ static bool collect(channel *link, const call_request *order, lab_call *call)
     return all_there;
 }
 
+// On a busy machine, a program may have greeted and ended before we look. The channel then sees
+// only the end.
+static bool receive_greeting(channel *link)
+{
+    char greeting;
+    return channel_receive(link, &greeting, 1) ||
+           recv(link->driver, &greeting, 1, MSG_DONTWAIT) == 1;
+}
+
 call_outcome driver_call(driver_process *running, const char *function, lab_call *call,
                          uint64_t instructions)
 {
@@ -266,7 +275,7 @@ call_outcome driver_call(driver_process *running, const char *function, lab_call
     // Before the first call, the student's global constructors run too.
     const bool only_we_prepare = running->has_greeted || !link->sim;
     char signal = 0;
-    if (!running->has_greeted) running->has_greeted = channel_receive(link, &signal, 1);
+    if (!running->has_greeted) running->has_greeted = receive_greeting(link);
     channel_send(link, &order, sizeof order);
     for (unsigned i = 0; i < call->count; i++)
         if (travels(&order, i))
