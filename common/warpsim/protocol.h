@@ -12,6 +12,12 @@
 
 #define WARPSIM_SOCKET_VARIABLE "WARPSIM_SOCKET"
 
+/**
+ * @brief What new host memory is filled with, so that an upload shows what was never set. As an int
+ * it is far from common values, and as a float or a double it is too small to change a sum.
+ */
+#define UNSET_HOST_WORD 0x8d9e7b5bU
+
 enum { MAX_STACK_FRAMES = 40, MAX_PAYLOAD_BYTES = 128 << 20, MAX_GUARDS = 1024 };
 
 /** @brief Each names the member of `request` that it uses, and what its reply holds. */
@@ -80,6 +86,7 @@ typedef enum {
     ORDER_WAIT_FOR_EVENT,
     ORDER_STREAM_WAITS_FOR_EVENT,
     ORDER_TIME_BETWEEN_EVENTS,
+    ORDER_RUN_HOST_FUNCTION,
 } order_action;
 
 /** @brief cudaStreamNonBlocking and cudaEventDisableTiming. */
@@ -116,6 +123,7 @@ typedef struct {
             copy_end to, from;
             uint64_t width, height;
             uint32_t direction, is_async;
+            uint32_t is_early; /**< A host function has yet to write the source. */
         } copy;
         struct {
             uint64_t event, other_event;
@@ -135,6 +143,7 @@ typedef struct {
 
 typedef struct {
     uint32_t status, guard_count;
+    uint64_t host_has_waited; /**< The request made the host wait for work. */
     uint64_t payload_size, output_size;
     uint64_t values[3];
 } reply;

@@ -61,11 +61,9 @@ phrase element_name(int64_t offset, unsigned size)
     return phrase_format("element %" PRId64 " (%s)", offset / (int)size, bytes.text);
 }
 
-const char *access_verb(const instruction *step)
+const char *access_verb(access_kind kind)
 {
-    return step->form.role == ROLE_LOAD    ? "reads"
-           : step->form.role == ROLE_STORE ? "writes"
-                                           : "updates";
+    return kind == ACCESS_LOAD ? "reads" : kind == ACCESS_STORE ? "writes" : "updates";
 }
 
 void label_allocation(finding *found, const region *r)

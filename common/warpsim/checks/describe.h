@@ -28,7 +28,7 @@ phrase array_name(const region *r, const shared_array *array);
 phrase element_name(int64_t offset, unsigned size);
 
 /** @brief "reads", "writes" or "updates". */
-const char *access_verb(const instruction *step);
+const char *access_verb(access_kind kind);
 
 /** @brief Adds the line that allocated a region, and the one that freed it, where it has them. */
 void label_allocation(finding *found, const region *r);

@@ -6,11 +6,6 @@
 
 enum { NULL_PAGE_REACH = 1 << 22 };
 
-static unsigned access_size(const fault *f)
-{
-    return type_size(f->step->form.type) * f->step->form.vector;
-}
-
 static phrase culprit(const fault *f)
 {
     return thread_name(f->warp->launch, thread_number(f->warp, f->lane));
@@ -24,8 +19,8 @@ static phrase place(const fault *f)
 
 static void label_access(finding *found, const fault *f)
 {
-    finding_label(found, f->where, "%s %s %s", culprit(f).text, access_verb(f->step),
-                  element_name(f->offset, access_size(f)).text);
+    finding_label(found, f->where, "%s %s %s", culprit(f).text, access_verb(f->access),
+                  element_name(f->offset, f->size).text);
     label_allocation(found, f->region);
     if (region_is_global(f->region)) found->address = f->address;
 }
@@ -34,14 +29,14 @@ static void explain_out_of_bounds(const fault_reporter *r, finding *found, const
 {
     const phrase name = array_name(f->region, f->array);
     const bool dynamic = f->array && f->array->is_dynamic;
-    finding_say(found, "a thread %s %s of %s", access_verb(f->step),
+    finding_say(found, "a thread %s %s of %s", access_verb(f->access),
                 f->offset < 0 ? "before the start" : "past the end", name.text);
     label_access(found, f);
     if (dynamic)
         finding_label(found, r->launched_at,
                       "launched with %" PRIu64 " bytes of dynamic shared memory", f->limit);
     finding_note(found, "there is room for %" PRIu64 " such elements (%" PRIu64 " bytes), %s",
-                 f->limit / access_size(f), f->limit, place(f).text);
+                 f->limit / f->size, f->limit, place(f).text);
     if (dynamic)
         finding_help(found, "an `extern __shared__` array gets its size, in bytes, from the third "
                             "number of the launch: <<<blocks, threads, bytes>>>");
@@ -61,7 +56,7 @@ static void explain_misaligned(const fault_reporter *r, finding *found, const fa
 {
     (void)r;
     finding_say(found, "a thread %s %u bytes at an address that is not a multiple of %u",
-                access_verb(f->step), access_size(f), access_size(f));
+                access_verb(f->access), f->size, f->size);
     label_access(found, f);
     finding_note(found, "of %s, %s", array_name(f->region, f->array).text, place(f).text);
     finding_help(found, "cast a pointer to a wider type only where its address is a multiple of "
@@ -71,7 +66,7 @@ static void explain_misaligned(const fault_reporter *r, finding *found, const fa
 static void explain_freed(const fault_reporter *r, finding *found, const fault *f)
 {
     (void)r;
-    finding_say(found, "a thread %s memory that has been freed", access_verb(f->step));
+    finding_say(found, "a thread %s memory that has been freed", access_verb(f->access));
     label_access(found, f);
     finding_note(found, "of %s, %s", array_name(f->region, NULL).text, place(f).text);
     finding_help(found, "free an array only after the last launch that uses it");
@@ -85,7 +80,7 @@ static bool is_host_address(uint64_t address)
 // Host addresses differ from run to run, so none is ever printed.
 static void explain_unmapped(const fault_reporter *r, finding *found, const fault *f)
 {
-    const char *verb = access_verb(f->step);
+    const char *verb = access_verb(f->access);
     const bool on_host = is_host_address(f->address);
     finding_say(found, "a thread %s through %s", verb,
                 on_host                        ? "a pointer to host memory"
@@ -112,7 +107,7 @@ static void explain_wrong_space(const fault_reporter *r, finding *found, const f
     finding_say(found, f->region->kind == REGION_LOCAL
                            ? "an atomic is used on a thread's own local variable"
                            : "a thread writes to constant memory");
-    finding_label(found, f->where, "%s %s here", culprit(f).text, access_verb(f->step));
+    finding_label(found, f->where, "%s %s here", culprit(f).text, access_verb(f->access));
     finding_note(found, "%s", place(f).text);
     finding_help(found, "only global and shared memory can be written by one thread for another");
 }

@@ -108,6 +108,9 @@ static void report(const overlap_checker *c, const pending_touch *now, const pen
     if (now->by.kernel)
         finding_label(found, now->by.queued_at, "`%.100s` is launched here", now->by.kernel);
     note_where(found, before, offset);
+    if (!before->by.kernel && before->by.id.stream == DEFAULT_STREAM)
+        finding_note(found, "even cudaMemcpy() and cudaMemset() may return before the device has "
+                            "the bytes, and a non-blocking stream does not wait for them");
     finding_help(found, "put both in one stream, or record an event after the first and have the "
                         "second's stream wait for it with cudaStreamWaitEvent()");
 }

@@ -16,6 +16,8 @@ typedef enum {
     ROLE_LOAD,
     ROLE_STORE,
     ROLE_ATOMIC,
+    ROLE_COPY,      /**< Each lane loads, and stores what it loaded, while its thread goes on. */
+    ROLE_BULK_COPY, /**< The same for one long run of bytes. */
     ROLE_FENCE,
     ROLE_SHUFFLE, /**< Each lane gets the value of one other lane. */
     ROLE_VOTE,    /**< Each lane gets a result that depends on all lanes. */
@@ -115,6 +117,11 @@ static inline bool type_is_float(ptx_type type)
 static inline bool form_computes(const ptx_form *form)
 {
     return form->role == ROLE_COMPUTE || form->role == ROLE_MOVE;
+}
+
+static inline bool form_copies(const ptx_form *form)
+{
+    return form->role == ROLE_COPY || form->role == ROLE_BULK_COPY;
 }
 
 /** @brief The type with this name, given without its dot; TYPE_NONE if there is none. */

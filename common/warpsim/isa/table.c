@@ -6,8 +6,8 @@
 enum { MAX_GROUPS = 24, MAX_VECTOR_BYTES = 16 };
 
 const isa_row *const isa_instructions[] = {
-    isa_choices, isa_integers,    isa_memory,    isa_bits,     isa_reals,
-    isa_control, isa_conversions, isa_exchanges, isa_services, NULL};
+    isa_choices,     isa_integers,  isa_memory,   isa_bits,         isa_reals,     isa_control,
+    isa_conversions, isa_exchanges, isa_services, isa_async_copies, isa_mbarriers, NULL};
 const isa_row *const isa_internals[] = {isa_routines, NULL};
 
 static const char *const word_sets[][2] = {

@@ -117,7 +117,8 @@ typedef LIST(isa_reading) reading_list;
 
 /** @brief A family ends with a row of zeros. A list of families ends with NULL. */
 extern const isa_row isa_integers[], isa_bits[], isa_reals[], isa_conversions[], isa_choices[],
-    isa_memory[], isa_exchanges[], isa_control[], isa_services[], isa_routines[];
+    isa_memory[], isa_exchanges[], isa_control[], isa_services[], isa_async_copies[],
+    isa_mbarriers[], isa_routines[];
 
 /** @brief What PTX may name, and what only the linker may: routines such as `malloc`. */
 extern const isa_row *const isa_instructions[], *const isa_internals[];

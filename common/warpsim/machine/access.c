@@ -97,13 +97,9 @@ static bool card_would_notice(const warp *w, const target *t, int64_t offset)
 static void refuse(const memory_access *a, unsigned lane, uint64_t address, const target *t)
 {
     warp *w = a->warp;
-    fault f = {FAULT_OUT_OF_BOUNDS,
-               .lane = lane,
-               .step = a->step,
-               .address = address,
-               .region = t->region,
-               .array = t->array,
-               .offset = (int64_t)(address - t->base),
+    fault f = {FAULT_OUT_OF_BOUNDS, .lane = lane,      .step = a->step,
+               .access = a->kind,   .size = a->size,   .address = address,
+               .region = t->region, .array = t->array, .offset = (int64_t)(address - t->base),
                .limit = t->size};
     launch_outcome outcome = OUTCOME_ILLEGAL_ADDRESS;
     if (!t->region || (t->region->kind == REGION_LOCAL && !t->size)) {
@@ -166,9 +162,12 @@ INLINE void take_lanes(memory_access *restrict a, const uint64_t *restrict addre
 
 INLINE void access_input(warp *w, const instruction *step, lane_mask lanes, access_request request)
 {
-    use_value(w, step, step->in[request.input], lanes, USE_ADDRESS);
+    if (!request.addresses) use_value(w, step, step->in[request.input], lanes, USE_ADDRESS);
     _Alignas(64) uint64_t addresses[WARP_SIZE];
-    read_addresses(w, step, request.input, addresses);
+    if (request.addresses)
+        memcpy(addresses, request.addresses, sizeof addresses);
+    else
+        read_addresses(w, step, request.input, addresses);
     untag_results(w, step, lanes);
 
     memory_access a;
@@ -200,6 +199,11 @@ INLINE void access_input(warp *w, const instruction *step, lane_mask lanes, acce
     }
 }
 
+void operand_addresses(const warp *w, const instruction *step, unsigned input, uint64_t *addresses)
+{
+    read_addresses(w, step, input, addresses);
+}
+
 void access_operand(warp *w, const instruction *step, lane_mask lanes, access_request request)
 {
     access_input(w, step, lanes, request);
@@ -212,5 +216,5 @@ VECTORISED void access_memory(warp *w, const instruction *step, lane_mask lanes)
                              : role == ROLE_STORE ? ACCESS_STORE
                                                   : ACCESS_ATOMIC;
     const uint32_t size = type_size(step->form.type) * step->form.vector;
-    access_input(w, step, lanes, (access_request){0, kind, size, move_bytes, NULL});
+    access_input(w, step, lanes, (access_request){0, kind, size, move_bytes, NULL, NULL});
 }

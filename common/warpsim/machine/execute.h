@@ -56,8 +56,11 @@ typedef struct {
     /** Gets the lanes whose places are good, an array at a time, after the observers. */
     void (*move)(const memory_access *access, void *context);
     void *context;
+    const uint64_t *addresses; /**< Each lane's, in place of the input's own; or NULL. */
 } access_request;
 
+/** @brief Every lane's address in one input, as a generic one. */
+void operand_addresses(const warp *w, const instruction *step, unsigned input, uint64_t *addresses);
 void access_operand(warp *w, const instruction *step, lane_mask lanes, access_request request);
 /** @brief The handler of plain loads, stores and atomics, whose address is the first input. */
 void access_memory(warp *w, const instruction *step, lane_mask lanes);
@@ -66,6 +69,11 @@ const uint8_t *peek_byte(warp *w, unsigned lane, uint64_t address);
 
 // move.c
 void move_bytes(const memory_access *access, void *unused);
+
+// isa/mbarrier.c
+/** @brief Tells the mbarrier that one lane's @p input points to that some bytes have come. */
+void mbarrier_count_bytes(warp *w, const instruction *step, unsigned input, unsigned lane,
+                          uint32_t bytes);
 
 // device_printf.c
 /** @return How many arguments the format used, as on a card. */

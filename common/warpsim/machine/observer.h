@@ -47,6 +47,23 @@ typedef struct meeting {
 } meeting;
 
 typedef enum {
+    COPIES_GROUPED, /**< The lanes' asynchronous copies so far become a group. */
+    GROUPS_AWAITED, /**< All their groups have arrived, but for the latest `number`. */
+    COPIES_TIED,    /**< Their copies so far must arrive before phase `number` of `barrier` ends. */
+    BULK_COPY_TIED, /**< The same for the bulk copy that the lane has just started. */
+    PHASE_AWAITED,  /**< The lane has seen that phase `number` of `barrier` is over. */
+} copy_stage;
+
+/** @brief A step towards the time when a program may count on its asynchronous copies. */
+typedef struct {
+    copy_stage stage;
+    warp *warp;
+    lane_mask lanes;
+    uint32_t number;  /**< For a phase, its parity. */
+    uint32_t barrier; /**< An mbarrier's offset in shared memory. */
+} copy_event;
+
+typedef enum {
     FAULT_OUT_OF_BOUNDS,
     FAULT_MISALIGNED,
     FAULT_FREED,
@@ -71,6 +88,8 @@ typedef struct {
     unsigned lane;
     const instruction *step;
     site *where;
+    access_kind access;
+    uint32_t size;
     uint64_t address;
     const region *region; /**< The one that was meant, if any. */
     const shared_array *array;
@@ -102,6 +121,7 @@ typedef struct {
     /** Called before the results are written. Their tags are left to the observers. */
     void (*lanes_meeting)(void *self, const meeting *m);
     void (*fenced)(void *self, warp *w, const instruction *fence, lane_mask lanes);
+    void (*copies_advancing)(void *self, const copy_event *event);
     void (*diverged)(void *self, const warp *w, const instruction *branch);
     void (*faulted)(void *self, const fault *f);
 

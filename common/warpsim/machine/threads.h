@@ -87,6 +87,8 @@ typedef struct warp {
     uint32_t waiting_count;
     path waiting[WARP_SIZE];
 
+    unsigned bulk_issuer; /**< The lane whose bulk copy the accesses in hand belong to. */
+
     uint64_t polled, polled_before; /**< Digests of what a loop read from other threads. */
     uint32_t idle_rounds, polling_rounds;
     lane_mask slept; /**< Lanes that slept without the others, and have not met them since. */

@@ -13,6 +13,9 @@
 #include "warpsim/isa/table.h"
 #include "warpsim/report/site.h"
 
+/** @brief The array in which cooperative groups keep what a wide tile shares. */
+#define RESERVED_SHARED_NAME "reserved shared memory"
+
 enum { MAX_PARAMETER_BYTES = 32764, MAX_FRAME_BYTES = 512 * 1024 };
 
 /** @brief A module's first variable is the shared memory that a card keeps for its libraries. */

@@ -101,6 +101,7 @@ cudaError_t wsr_call(wsr_exchange *x)
     char *output = receive_new(x->reply.output_size);
     guard *guards = receive_new(x->reply.guard_count * sizeof *guards);
     wsr_set_guards(guards, x->reply.guard_count);
+    if (x->reply.host_has_waited) wsr_host_has_waited();
     if (x->request.type == REQUEST_COPY) do_copy_duty(&x->request, x->reply.values[0]);
     pthread_mutex_unlock(&turn);
     if (output) fwrite(output, 1, x->reply.output_size, stdout);

@@ -19,9 +19,11 @@ static cudaError_t transfer(request_type type, copy_end to, copy_end from, size_
                             size_t height, enum cudaMemcpyKind direction, cudaStream_t stream)
 {
     const bool is_async = stream != BLOCKING;
-    return wsr_call(
-        &(wsr_exchange){.request = {type, .stream = is_async ? (uintptr_t)stream : 0,
-                                    .copy = {to, from, width, height, direction, is_async}}});
+    const bool is_early = type == REQUEST_COPY && is_async && height &&
+                          wsr_host_function_wrote(from.address, from.pitch * (height - 1) + width);
+    return wsr_call(&(wsr_exchange){
+        .request = {type, .stream = is_async ? (uintptr_t)stream : 0,
+                    .copy = {to, from, width, height, direction, is_async, is_early}}});
 }
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,

@@ -2,6 +2,7 @@
  * @file device.c
  * @brief The one device: its attributes, limits and settings.
  */
+#include "warpsim/card.h"
 #include "warpsim/machine/limits.h"
 #include "warpsim/runtime/nvcc_calls.h"
 #include "warpsim/runtime/runtime.h"
@@ -22,8 +23,8 @@ static const int attributes[] = {
     [cudaDevAttrMultiProcessorCount] = MULTIPROCESSORS,
     [cudaDevAttrMaxThreadsPerMultiProcessor] = MAX_THREADS_PER_MULTIPROCESSOR,
     [cudaDevAttrMaxBlocksPerMultiprocessor] = MAX_BLOCKS_PER_MULTIPROCESSOR,
-    [cudaDevAttrComputeCapabilityMajor] = 7,
-    [cudaDevAttrComputeCapabilityMinor] = 5,
+    [cudaDevAttrComputeCapabilityMajor] = DEFAULT_TARGET / 10,
+    [cudaDevAttrComputeCapabilityMinor] = DEFAULT_TARGET % 10,
     [cudaDevAttrWarpSize] = 32,
     [cudaDevAttrTotalConstantMemory] = 65536,
     [cudaDevAttrMaxRegistersPerBlock] = 65536,

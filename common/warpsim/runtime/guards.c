@@ -52,6 +52,13 @@ void wsr_set_guards(const guard *guards, uint32_t count)
     faults_since_set = 0;
 }
 
+bool wsr_has_guards(void)
+{
+    for (uint32_t i = 0; i < current_count; i++)
+        if (current[i].is_registered) return true;
+    return false;
+}
+
 #ifdef __x86_64__
 enum { CAN_STEP = true, TRAP_FLAG = 0x100, FAULT_WAS_WRITE = 2 };
 

@@ -2,6 +2,7 @@
  * @file host_blocks.c
  * @brief Knows the sizes of recent malloc() blocks, so that a copy that overruns one is named
  * before it corrupts the program's heap. A block that has been forgotten is simply not checked.
+ * New blocks are also marked, so that an upload shows which parts were never set.
  */
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
@@ -9,13 +10,13 @@
 
 #include "warpsim/runtime/runtime.h"
 
-// The C library's own, under the names that it exports for programs that wrap them.
-void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size);
-void __libc_free(void *block);
 
 enum { REMEMBERED = 4093 };
+
+/// Marking touches every page, which a program with a giant and sparse block could not afford.
+enum { MOST_MARKED = 256 << 20 };
 
 typedef struct {
     const void *start;
@@ -41,10 +42,18 @@ static void forget(const void *start)
     if (entry_for(start)->start == start) entry_for(start)->start = NULL;
 }
 
+void *wsr_mark_unset(void *start, size_t size)
+{
+    const uint32_t word = UNSET_HOST_WORD;
+    for (size_t at = 0; start && size <= MOST_MARKED && at + sizeof word <= size; at += sizeof word)
+        memcpy((char *)start + at, &word, sizeof word);
+    return start;
+}
+
 // Weak, so that a program with an allocator of its own keeps it.
 __attribute__((weak)) void *malloc(size_t size)
 {
-    return remember(__libc_malloc(size), size);
+    return remember(wsr_mark_unset(__libc_malloc(size), size), size);
 }
 
 __attribute__((weak)) void *calloc(size_t count, size_t size)
@@ -62,6 +71,21 @@ __attribute__((weak)) void free(void *block)
 {
     forget(block);
     __libc_free(block);
+}
+
+size_t wsr_host_block_size(const void *start)
+{
+    const bool is_known = start && __libc_single_threaded && entry_for(start)->start == start;
+    return is_known ? entry_for(start)->size : 0;
+}
+
+bool wsr_next_host_block(size_t *position, const void **start, size_t *size)
+{
+    while (*position < REMEMBERED && !blocks[*position].start) ++*position;
+    if (*position == REMEMBERED) return false;
+    *start = blocks[*position].start;
+    *size = blocks[(*position)++].size;
+    return true;
 }
 
 uint64_t wsr_host_room(const void *start, uint64_t wanted)

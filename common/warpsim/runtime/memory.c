@@ -71,7 +71,7 @@ cudaError_t wsr_allocate_shared(void **pointer, size_t size, memory_kind kind)
     if (error)
         munmap(start, reach);
     else
-        *pointer = start + page;
+        *pointer = kind == MEMORY_PINNED ? wsr_mark_unset(start + page, size) : start + page;
     return error;
 }
 

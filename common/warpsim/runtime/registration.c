@@ -90,7 +90,7 @@ static cudaError_t load(module *m)
         m->architecture = (int)entry->architecture;
         return error;
     }
-    return wsr_unsupported("code without plain PTX: compile with -arch=compute_75 --no-compress");
+    return wsr_unsupported("code without plain PTX: compile with -arch=compute_90 --no-compress");
 }
 
 void __cudaRegisterVar(void **handle, const void *symbol, const char *address, const char *name)

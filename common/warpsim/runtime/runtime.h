@@ -47,8 +47,24 @@ cudaError_t wsr_result(cudaError_t error);
 
 // guards.c
 void wsr_set_guards(const guard *guards, uint32_t count);
+/** @brief Whether some of the program's own memory, which it has registered, is protected. */
+bool wsr_has_guards(void);
+
+// host_functions.c
+/** @brief Whether a host function that has not been waited for changed some of these bytes. */
+bool wsr_host_function_wrote(uint64_t address, uint64_t size);
+void wsr_host_has_waited(void);
 
 // host_blocks.c
+// The C library's own, under the names that it exports for programs that wrap them.
+void *__libc_malloc(size_t size);
+void __libc_free(void *block);
+/** @brief Fills new memory with UNSET_HOST_WORD, and returns it. Accepts NULL. */
+void *wsr_mark_unset(void *start, size_t size);
+/** @brief The size of a block from malloc(), or 0 if it is not known. */
+size_t wsr_host_block_size(const void *start);
+/** @brief Gives each known block in turn. @p position starts at 0. */
+bool wsr_next_host_block(size_t *position, const void **start, size_t *size);
 /** @brief How many of @p wanted bytes of ordinary host memory are known to be at an address. */
 uint64_t wsr_host_room(const void *start, uint64_t wanted);
 
@@ -57,7 +73,7 @@ typedef struct {
     uint64_t handle;
     parameter_place *parameters;
     size_t parameter_count;
-    int architecture; /**< As in 75. */
+    int architecture; /**< As in 90. */
 } wsr_kernel;
 
 cudaError_t wsr_find_kernel(const void *host_function, const wsr_kernel **found);

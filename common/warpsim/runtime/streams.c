@@ -82,21 +82,6 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureSta
     return cudaSuccess;
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *argument)
-{
-    const cudaError_t error = cudaStreamSynchronize(stream);
-    if (!error) function(argument);
-    return error;
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
-                                  void *argument, unsigned flags)
-{
-    (void)flags;
-    callback(stream, cudaStreamSynchronize(stream), argument);
-    return cudaSuccess;
-}
-
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
     return create(ORDER_CREATE_EVENT, flags, event);

@@ -182,6 +182,9 @@ static void move_rows(call *c, const side *to, const side *from)
             c->is_closed = !stream_receive(c->socket, row_bytes(to, row), width);
         else
             c->is_closed = !stream_send(c->socket, row_bytes(from, row), width);
+        if (is_on_device(to) && !is_on_device(from))
+            mark_unset_upload(c, to->region, row_offset(to, row),
+                              from->given->address + row * from->given->pitch);
     }
 }
 
@@ -195,10 +198,14 @@ cuda_status copy_memory(call *c)
     cuda_status status = check_copy(c, &to, &from);
     if (status) return status;
 
-    // Even an asynchronous copy has finished on return if it goes to ordinary host memory, and
-    // even cudaMemcpy() has not if it stays on the device.
-    const bool waits =
-        !to.region || (!c->request.copy.is_async && !(is_on_device(&to) && is_on_device(&from)));
+    // Even an asynchronous copy has finished on return if it goes to ordinary host memory. Even
+    // cudaMemcpy() has not if it stays on the device, or comes from ordinary host memory: then it
+    // waits for earlier work, and returns once it has put the bytes aside.
+    const bool is_async = c->request.copy.is_async, is_staged = !from.region && is_on_device(&to);
+    const bool stays_on_device = is_on_device(&to) && is_on_device(&from);
+    const bool waits = !to.region || (!is_async && !is_staged && !stays_on_device);
+    if (is_staged && c->request.copy.is_early) report_early_upload(c);
+    if (is_staged && !is_async && (status = wait_for_stream(c->sim, stream_number))) return status;
     if ((status = enqueue(c, &to, &from, stream_number, waits))) return status;
     if (!to.region || !from.region) {
         c->reply.values[0] = to.region ? DUTY_SEND : from.region ? DUTY_RECEIVE : DUTY_COPY_ON_HOST;

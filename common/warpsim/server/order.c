@@ -141,6 +141,9 @@ cuda_status order_work(call *c)
     if (!stream_of(c, &number)) return STATUS_INVALID_HANDLE;
     switch (c->request.order.action) {
     case ORDER_WAIT_FOR_DEVICE: return wait_for_device(sim);
+    case ORDER_RUN_HOST_FUNCTION:
+        sim->last_host_function = c->where;
+        return wait_for_stream(sim, number);
     case ORDER_WAIT_FOR_STREAM: return wait_for_stream(sim, number);
     case ORDER_CREATE_STREAM:
         number = stream_create(&sim->streams, !(c->request.order.flags & STREAM_NON_BLOCKING));

@@ -63,6 +63,12 @@ static bool send_header(const call *c)
     return sent;
 }
 
+/// Such a function is run at once, as if the host had waited. On a card the host goes straight on.
+static bool runs_host_function(const request *r)
+{
+    return r->type == REQUEST_ORDER && r->order.action == ORDER_RUN_HOST_FUNCTION;
+}
+
 void send_reply(call *c, cuda_status status)
 {
     warpsim *sim = c->sim;
@@ -71,6 +77,7 @@ void send_reply(call *c, cuda_status status)
     const bool is_bare = c->request.type == REQUEST_HOST_FAULT;
     guard guards[MAX_GUARDS];
     c->reply.status = status;
+    c->reply.host_has_waited = sim->output_is_due && !runs_host_function(&c->request);
     c->reply.guard_count = is_bare ? 0 : list_guards(sim, guards);
     c->reply.output_size = sim->output_is_due && !is_bare ? sim->machine.output.count : 0;
     c->has_replied = true;

@@ -52,8 +52,8 @@ struct warpsim {
     uint64_t nanoseconds;  /**< Made up from the work done, so that it is the same on every run. */
     cuda_status failure;   /**< How a kernel failed. */
     bool failure_is_known; /**< The host has waited since, and every call now gives `failure`. */
-    bool output_is_due;
-    site *last_printed_by;
+    bool output_is_due;    /**< The host has waited in the request in hand. */
+    site *last_printed_by, *last_host_function;
     char *crash_place;
 
     finding_log log;
@@ -116,6 +116,11 @@ region *region_at(const warpsim *sim, uint64_t address);
 
 // copy.c
 request_handler copy_memory, fill_memory;
+
+// upload.c
+/** @brief Marks as unset what the host never set, in one row that a copy has just written. */
+void mark_unset_upload(const call *c, region *to, uint64_t offset, uint64_t host_address);
+void report_early_upload(const call *c);
 
 // order.c
 request_handler order_work;

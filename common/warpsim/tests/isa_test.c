@@ -216,7 +216,7 @@ static void subtract_places(warp *w, const instruction *step, lane_mask lanes)
     uint32_t offsets[2][WARP_SIZE] = {0};
     for (unsigned i = 0; i < 2; i++)
         access_operand(w, step, lanes,
-                       (access_request){1 + i, ACCESS_LOAD, 4, note_offsets, offsets[i]});
+                       (access_request){1 + i, ACCESS_LOAD, 4, note_offsets, offsets[i], NULL});
     FOR_EACH_LANE (lane, lanes)
         write_lane(w, step->out[0], lane, offsets[0][lane] - offsets[1][lane]);
 }

@@ -18,8 +18,7 @@ static void assert_case(const char *name, const char *severity, const char *word
 
 static void assert_cases(const char *file)
 {
-    const shell_result listed =
-        shell(WARPSIM " -o \"$SCRATCH/program\" " SAMPLES "scenarios/%s", file);
+    const shell_result listed = simulate("", file, "").run;
     assert_status(listed, 0);
     char *copy = text_copy(listed.output), *rest = copy;
     cr_assert(*rest, "%s lists no case", file);
@@ -33,15 +32,25 @@ static void assert_cases(const char *file)
 
 Test(warpsim_scenarios, fences_and_their_scopes)
 {
-    assert_cases("locks.cu");
+    assert_cases(SAMPLES "scenarios/locks.cu");
 }
 
 Test(warpsim_scenarios, reads_that_guard_an_atomic)
 {
-    assert_cases("guards.cu");
+    assert_cases(SAMPLES "scenarios/guards.cu");
 }
 
 Test(warpsim_scenarios, threads_that_miss_a_barrier)
 {
-    assert_cases("barriers.cu");
+    assert_cases(SAMPLES "scenarios/barriers.cu");
+}
+
+Test(warpsim_scenarios, uploads)
+{
+    assert_cases(SAMPLES "scenarios/uploads.cu");
+}
+
+Test(warpsim_scenarios, asynchronous_copies)
+{
+    assert_cases(SAMPLES "scenarios/copies.cu");
 }

@@ -5,6 +5,7 @@
 #ifndef CHECKS_RACE_CHECKER_H
 #define CHECKS_RACE_CHECKER_H
 
+#include "warpsim/checks/race/copies.h"
 #include "warpsim/checks/race/idioms.h"
 #include "warpsim/checks/race/locks.h"
 #include "warpsim/checks/race/race.h"
@@ -13,6 +14,7 @@
 typedef struct {
     const instruction *step;
     site *where;
+    access_kind kind;
     bool is_examined; /**< Whether `habits` has been worked out. */
     read_habits habits;
 } access_place;
@@ -24,6 +26,7 @@ typedef struct {
     shadow accesses;
     block_order order;
     block_locks locks;
+    block_copies copies;
     uint64_t (*repeated_stores)[REPEATED_STORES]; /**< By thread: where it stored a same value. */
 } race_note;
 
@@ -44,6 +47,7 @@ struct race_checker {
 typedef enum {
     CAUSE_NONE,
     CAUSE_NO_ORDER,
+    CAUSE_NOT_AWAITED,
     CAUSE_NARROW_ATOMIC,
     CAUSE_STALE_CHECK,   /**< An atomic acts on what an earlier read saw. */
     CAUSE_LOCK_ENTRY,    /**< No wide enough fence follows the taking of a lock... */

@@ -2,10 +2,11 @@
  * @file explain.c
  * @brief Words a race: both sides, the element, and the rule that would order them.
  */
+#include "support/text.h"
 #include "warpsim/checks/race/checker.h"
 
 typedef struct {
-    const instruction *step;
+    access_kind kind;
     site *where;
     unsigned thread;
     uint64_t block;
@@ -15,6 +16,11 @@ typedef struct {
 static const struct {
     const char *message, *between, *note, *help;
 } WORDS[] = {
+    [CAUSE_NOT_AWAITED] =
+        {"a thread uses shared memory that an asynchronous copy may still be filling",
+         "no wait for the copy", "a barrier does not wait for such a copy",
+         "commit the copy and wait for it, as with `__pipeline_wait_prior()`; other threads then "
+         "need a `__syncthreads()` as well"},
     [CAUSE_NARROW_ATOMIC] = {"two blocks update one place with an atomic that works only within a "
                              "block",
                              "nothing", "an atomic's scope must include every thread that uses it",
@@ -51,7 +57,7 @@ static const struct {
 
 static bool loads(const side *s)
 {
-    return s->step->form.role == ROLE_LOAD;
+    return s->kind == ACCESS_LOAD;
 }
 
 static phrase side_name(const launch *l, const side *s, const side *other)
@@ -126,9 +132,14 @@ static bool is_lost_update(const memory_access *a, unsigned lane, const side *no
 /// read. They rely on an order that no fence spells out, and the user can do nothing about it.
 static bool is_librarys_own(const memory_access *a, const access_place *other)
 {
-    const bool has_load = a->kind == ACCESS_LOAD || other->step->form.role == ROLE_LOAD;
+    const bool has_load = a->kind == ACCESS_LOAD || other->kind == ACCESS_LOAD;
     return has_load && a->warp->launch->code->from_library && a->where->in_library &&
            other->where->in_library;
+}
+
+static bool is_beyond_the_user(const memory_access *a)
+{
+    return a->where->in_library || (a->array && text_equal(a->array->name, RESERVED_SHARED_NAME));
 }
 
 void report_race(const race_checker *c, const memory_access *a, unsigned lane, record other,
@@ -140,13 +151,13 @@ void report_race(const race_checker *c, const memory_access *a, unsigned lane, r
     const bool is_shared = a->region->kind == REGION_SHARED;
     const access_place *place = place_of(c, other);
     if (!is_shared && is_librarys_own(a, place)) return;
-    if (cause == CAUSE_READERS_FENCE && a->where->in_library) return;
+    if (severity == SEVERITY_WARNING && is_beyond_the_user(a)) return;
     finding *found = log_open(c->log, is_shared ? FINDING_SHARED_RACE : FINDING_GLOBAL_RACE,
                               severity, a->where, place->where);
     if (!found) return;
     const launch *l = a->warp->launch;
-    side now = {a->step, a->where, thread_number(a->warp, lane), a->warp->block->number};
-    side before = {place->step, place->where, other & RECORD_THREAD,
+    side now = {a->kind, a->where, thread_number(a->warp, lane), a->warp->block->number};
+    side before = {place->kind, place->where, other & RECORD_THREAD,
                    order_block_of(&c->order, other)};
     const bool lost_update = is_lost_update(a, lane, &now, &before);
     // Tell it in the order of the source, whichever side the simulator happened to run first.
@@ -156,12 +167,12 @@ void report_race(const race_checker *c, const memory_access *a, unsigned lane, r
         now = later;
     }
     finding_label(found, now.where, "%s %s here, with %s in between",
-                  side_name(l, &now, &before).text, access_verb(now.step),
+                  side_name(l, &now, &before).text, access_verb(now.kind),
                   has_words                   ? WORDS[cause].between
                   : now.block == before.block ? "no barrier"
                                               : "nothing");
     finding_label(found, before.where, "%s %s here", side_name(l, &before, &now).text,
-                  access_verb(before.step));
+                  access_verb(before.kind));
     label_allocation(found, a->region);
     finding_note(found, "%s of %s, in %s of `%.100s`",
                  element_name(a->offsets[lane] - (a->array ? a->array->offset : 0), a->size).text,

@@ -49,7 +49,7 @@ static unsigned flags_of(const suspect *s, record r)
 
 static bool is_load(const suspect *s, record r)
 {
-    return place_of(s->checker, r)->step->form.role == ROLE_LOAD || habits(s, r)->goes_stale;
+    return place_of(s->checker, r)->kind == ACCESS_LOAD || habits(s, r)->goes_stale;
 }
 
 static bool is_strong(const suspect *s, record r)
@@ -166,6 +166,7 @@ static race_cause judge_unlocked(const suspect *s, record other)
 static race_cause judge_pair(const suspect *s, record other)
 {
     if (!other || (is_load(s, other) && is_load(s, s->mine))) return CAUSE_NONE;
+    if (is_in_flight(other)) return CAUSE_NOT_AWAITED;
     if (is_synced(s, other, is_load(s, other))) return CAUSE_NONE;
     const race_checker *c = s->checker;
     const bool is_atomic_pair =
@@ -225,7 +226,7 @@ static bool judge_against_write(suspect *s, record write)
     const race_cause cause = judge_pair(s, write);
     if (!cause && updates_unfenced_read(s, write)) s->mine |= RECORD_STALE;
     if (!cause) return false;
-    if (a->kind == ACCESS_STORE && repeats_value(s, write)) {
+    if (a->step->form.role == ROLE_STORE && !is_in_flight(write) && repeats_value(s, write)) {
         *repeated_store(s, s->thread) = *repeated_store(s, write & RECORD_THREAD) = s->address;
         s->mine |= RECORD_SIGNAL;
         report_race(s->checker, a, s->lane, write, CAUSE_SAME_VALUE);

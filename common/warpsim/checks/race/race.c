@@ -8,6 +8,7 @@ static void region_ending(void *self, region *r)
     shadow_free(&note->accesses);
     block_order_free(&note->order);
     block_locks_free(&note->locks);
+    block_copies_free(&note->copies);
     free(note->repeated_stores);
     free(note);
     r->notes[c->note] = NULL;
@@ -48,6 +49,7 @@ static void block_starting(void *self, block *b)
     c->block = b->shared.notes[c->note];
     order_start_block(&c->order, &c->block->order, b->number, b->launch->block_warps);
     locks_start_block(&c->block->locks);
+    copies_abandon(&c->block->copies, &c->block->accesses);
 }
 
 static void block_resuming(void *self, block *b)
@@ -89,6 +91,26 @@ static void fenced(void *self, warp *w, const instruction *fence, lane_mask lane
     if (halves != FLAG_RELEASE) race_acquire(c, w, lanes, scope_of(fence));
 }
 
+/// Copies count as the work of the first lane that waits for them. So that lane passes them on
+/// through the mbarrier, also to the other lanes of its own instruction.
+static void copies_advancing(void *self, const copy_event *event)
+{
+    race_checker *c = self;
+    race_note *b = c->block;
+    const bool has_landed = copies_advance(&b->copies, &b->accesses, event, c->order.now);
+    if (event->stage != PHASE_AWAITED) return;
+    static const instruction observing = {.out_count = 1};
+    memory_access word = {.warp = event->warp,
+                          .step = &observing,
+                          .region = &event->warp->block->shared,
+                          .lanes = event->lanes,
+                          .kind = has_landed ? ACCESS_ATOMIC : ACCESS_LOAD};
+    word.offsets[first_lane(event->lanes)] = event->barrier;
+    if (has_landed) order_release(&c->order, &b->order, event->warp, event->lanes, SCOPE_BLOCK);
+    order_communicate(&c->order, &b->order, &word);
+    order_acquire(&b->order, event->warp, event->lanes, SCOPE_BLOCK);
+}
+
 race_checker *race_attach(finding_log *log, machine *m)
 {
     race_checker *c = NEW(race_checker);
@@ -102,7 +124,8 @@ race_checker *race_attach(finding_log *log, machine *m)
                                            .accessing = race_accessing,
                                            .barrier_opening = barrier_opening,
                                            .lanes_meeting = lanes_meeting,
-                                           .fenced = fenced});
+                                           .fenced = fenced,
+                                           .copies_advancing = copies_advancing});
     return c;
 }
 

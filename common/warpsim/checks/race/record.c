@@ -102,11 +102,11 @@ INLINE void record_access(race_checker *c, shadow *s, const memory_access *a, re
 
 static unsigned add_place(race_checker *c, const memory_access *a)
 {
-    const void *key[] = {a->step, a->where};
+    const uintptr_t key[] = {(uintptr_t)a->step, (uintptr_t)a->where, a->kind};
     uint64_t *number = table_at(&c->place_numbers, key, sizeof key);
     if (!*number && c->places.count < MAX_PLACES) {
         *number = c->places.count;
-        LIST_PUSH(&c->places, (access_place){.step = a->step, .where = a->where});
+        LIST_PUSH(&c->places, (access_place){.step = a->step, .where = a->where, .kind = a->kind});
     }
     return *number;
 }
@@ -172,6 +172,29 @@ static void record_strong(race_checker *c, shadow *s, const memory_access *a)
     if (flags & FLAG_ACQUIRE) race_acquire(c, a->warp, a->lanes, scope_of(a->step));
 }
 
+/// A copy reads, writes and perhaps counts on an mbarrier, so its instruction has several places.
+static void record_copy(race_checker *c, shadow *s, const memory_access *a)
+{
+    if (a->kind == ACCESS_ATOMIC) return;
+    const record mine =
+        c->order.now | (record)add_place(c, a) << RECORD_PLACE_SHIFT | thread_number(a->warp, 0);
+    const bool stores = a->kind == ACCESS_STORE;
+    const horizon h = horizon_for(c, a->region);
+    if (a->step->form.role == ROLE_COPY) {
+        record_access(c, s, a, mine, stores, h);
+    } else {
+        // Every part of a bulk copy is the work of the one lane that started it.
+        memory_access part = *a;
+        const unsigned issuer = a->warp->bulk_issuer;
+        part.lanes = lane_bit(issuer);
+        FOR_EACH_LANE (lane, a->lanes) {
+            part.offsets[issuer] = a->offsets[lane];
+            record_lanes(c, s, &part, part.lanes, mine, stores, h);
+        }
+    }
+    if (stores && a->region->kind == REGION_SHARED) copies_start(&c->block->copies, s, a, mine);
+}
+
 VECTORISED void race_accessing(void *self, const memory_access *a)
 {
     race_checker *c = self;
@@ -181,6 +204,8 @@ VECTORISED void race_accessing(void *self, const memory_access *a)
     shadow *s = &note->accesses;
     if (a->step->form.flags & (FLAG_ATOMIC | FLAG_VOLATILE))
         record_strong(c, s, a);
+    else if (form_copies(&a->step->form))
+        record_copy(c, s, a);
     else if (a->kind == ACCESS_STORE)
         record_access(c, s, a, first_record(c, a), true, horizon_for(c, a->region));
     else

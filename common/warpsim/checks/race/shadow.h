@@ -64,6 +64,9 @@ void shadow_free(shadow *s);
 /** @brief The cell that holds a byte, which may be that of its whole sector. */
 const cell *shadow_cell(const shadow *s, uint32_t offset);
 
+/** @brief Makes @p write the only access that some bytes of one sector have had. */
+void shadow_overwrite(shadow *s, uint32_t offset, uint32_t size, record write);
+
 /** @brief Splits a sector into cells of at most 2^@p shift bytes, keeping what it knows. */
 void shadow_split(shadow *s, sector *which, unsigned shift);
 

@@ -51,6 +51,15 @@ void unset_mark_set(const unset_checker *checker, region *r, uint64_t offset, ui
     if (starts_unset(r)) bitmap_range(unset_note_of(checker, r)->unset, offset, size, BITS_CLEAR);
 }
 
+void unset_mark_uploaded(const unset_checker *checker, region *r, uint64_t offset, uint64_t size,
+                         site *upload)
+{
+    if (!starts_unset(r)) return;
+    unset_note *note = unset_note_of(checker, r);
+    bitmap_range(note->unset, offset, size, BITS_SET);
+    note->uploaded_at = upload;
+}
+
 static taint read_taint(const unset_note *note, const memory_access *a, unsigned source,
                         unsigned lane, unsigned element)
 {
@@ -127,10 +136,30 @@ static void update_unset(unset_checker *c, unset_note *note, const memory_access
     }
 }
 
+/// An asynchronous copy moves its bytes past the registers, unset ones too.
+static void follow_copy(unset_checker *c, unset_note *note, const memory_access *a)
+{
+    FOR_EACH_LANE (lane, a->lanes) {
+        if (a->kind == ACCESS_LOAD) {
+            c->in_transit[lane] = note ? bitmap_get(note->unset, a->offsets[lane], a->size) : 0;
+        } else if (a->kind == ACCESS_STORE && note) {
+            bitmap_range(note->unset, a->offsets[lane], a->size, BITS_CLEAR);
+            for (; c->in_transit[lane]; c->in_transit[lane] &= c->in_transit[lane] - 1) {
+                const unsigned byte = __builtin_ctz(c->in_transit[lane]);
+                if (byte < a->size) bitmap_range(note->unset, a->offsets[lane] + byte, 1, BITS_SET);
+            }
+        }
+    }
+}
+
 VECTORISED void unset_accessing(void *self, const memory_access *a)
 {
     unset_checker *c = self;
     unset_note *note = starts_unset(a->region) ? unset_note_of(c, a->region) : NULL;
+    if (form_copies(&a->step->form)) {
+        follow_copy(c, note, a);
+        return;
+    }
     if (a->kind == ACCESS_LOAD) {
         if (note && bitmap_access(note->unset, a, BITS_TEST)) load_unset(c, note, a);
         return;

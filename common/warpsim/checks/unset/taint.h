@@ -29,7 +29,7 @@ typedef struct {
     region_kind memory;
     unsigned size;
     phrase array;
-    site *allocated_at;
+    site *allocated_at, *uploaded_at;
     bool looks_shared; /**< A local array that the program uses as if it were `__shared__`. */
 } taint_source;
 
@@ -46,6 +46,7 @@ typedef struct {
     origin *origins;   /**< For each word of shared or local memory, once any was stored unset. */
     row_taints **rows; /**< On a warp's local region: its registers. */
     uint32_t row_count;
+    site *uploaded_at; /**< The last upload that brought unset bytes. */
 } unset_note;
 
 struct unset_checker {
@@ -54,6 +55,7 @@ struct unset_checker {
     unsigned note;
     LIST(taint_source) sources;
     table source_numbers;
+    uint16_t in_transit[WARP_SIZE]; /**< The unset bytes that each lane's copy has just loaded. */
 };
 
 // registers.c

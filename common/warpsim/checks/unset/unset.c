@@ -28,15 +28,15 @@ unsigned source_number(unset_checker *c, site *where, const memory_access *a)
     uint64_t *number = table_at(&c->source_numbers, key, sizeof key);
     if (*number || c->sources.count == MAX_SOURCES) return *number;
     taint_source source = {.where = where, .is_shuffle = !a};
-    if (a)
-        source =
-            (taint_source){where,
-                           false,
-                           a->region->kind,
-                           a->size,
-                           array_name(a->region, a->array),
-                           a->region->allocated_at,
-                           a->region->kind == REGION_LOCAL && is_set_by_one_other_thread(c, a)};
+    if (a) {
+        source.memory = a->region->kind;
+        source.size = a->size;
+        source.array = array_name(a->region, a->array);
+        source.allocated_at = a->region->allocated_at;
+        const unset_note *note = a->region->notes[c->note];
+        source.uploaded_at = note ? note->uploaded_at : NULL;
+        source.looks_shared = source.memory == REGION_LOCAL && is_set_by_one_other_thread(c, a);
+    }
     *number = c->sources.count;
     LIST_PUSH(&c->sources, source);
     return *number;
@@ -85,6 +85,9 @@ static void describe_load(finding *found, const launch *l, const taint_source *s
         finding_help(found,
                      "shared memory starts as garbage in every block: give each element that "
                      "is read a value, also in threads past the end of the input");
+    else if (source->uploaded_at)
+        finding_help(found, "malloc() and `new` do not clear memory: set every element of the "
+                            "host's array before the upload, or take it from calloc()");
     else
         finding_help(found, "device memory starts as garbage: copy into it, or set it, before a "
                             "kernel reads it or adds to it");
@@ -112,6 +115,8 @@ void report_unset(const unset_checker *c, const warp *w, unsigned lane, site *wh
         finding_help(found, "give every variable a value before its first use, on every path");
     finding_label(found, where, "it %s here, in %s", consequence,
                   thread_name(l, thread_number(w, lane)).text);
+    if (source->uploaded_at)
+        finding_label(found, source->uploaded_at, "this copies bytes that the host has not set");
     if (source->allocated_at) finding_label(found, source->allocated_at, "allocated here");
     finding_note(found, "in %s of `%.100s`", block_name(l, w->block->number).text, l->name);
     finding_note(found, "the garbage is often zero on a GPU, so it may get this right by luck");

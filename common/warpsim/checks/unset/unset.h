@@ -6,7 +6,7 @@
  * address, or when something computed from it reaches global memory. A value shuffled from a lane
  * that was not there is followed in the same way, and reported as `warp-mask`.
  *
- * The host's own memory is not watched: what comes from it, managed memory included, counts as set.
+ * What the host uploads counts as set, unless the server knows better. So does managed memory.
  */
 #ifndef CHECKS_UNSET_H
 #define CHECKS_UNSET_H
@@ -23,5 +23,9 @@ unset_checker *unset_attach(finding_log *log, const source_reader *sources, mach
 void unset_destroy(unset_checker *checker);
 
 void unset_mark_set(const unset_checker *checker, region *r, uint64_t offset, uint64_t size);
+
+/** @brief For bytes that an upload has brought, but that the host had never set. */
+void unset_mark_uploaded(const unset_checker *checker, region *r, uint64_t offset, uint64_t size,
+                         site *upload);
 
 #endif
