@@ -99,6 +99,10 @@ static void fill_solution(const char *draft, const model *old, const char *file)
 {
     folder_copy_in(draft, file, old->solution);
     folder_copy_in(draft, "notes.md", old->notes);
+    // A lab's sample answers do not fit a variant of it, so only the template's are taken.
+    if (text_equal(old->folder, TEMPLATE) &&
+        !succeeds("cp", text_format("-r " TEMPLATE "/answers %s", draft)))
+        give_up("cannot copy the sample answers to %s.", draft);
 }
 
 static void fill_lab(const char *draft, const model *old, const char *file)
@@ -106,7 +110,8 @@ static void fill_lab(const char *draft, const model *old, const char *file)
     // The chart is the model's own measurement.
     if (!succeeds("cp", text_format("-rLT %s %s", old->folder, draft)) ||
         !succeeds("mv", text_format("%s/%s %s/%s", draft, old->skeleton, draft, file)) ||
-        !succeeds("env", text_format("-C %s rm -f solution.cu notes.md " LADDER_CHART, draft)))
+        !succeeds("env",
+                  text_format("-C %s rm -rf answers solution.cu notes.md " LADDER_CHART, draft)))
         give_up("cannot copy %s to %s.", old->folder, draft);
 }
 

@@ -14,10 +14,16 @@ Test(kit, a_new_lab_works_with_no_file_edited_and_a_broken_one_is_named)
     assert_contains(made.output, "the solution scores 100");
     assert_contains(made.output, "the handout and the notes build");
 
-    const shell_result broken = shell(
-        IN_COPY "sed -i 's/+ y/- y/' solutions/*-scale-add/lab*.cu && make check-lab " NEWEST);
+    const shell_result broken =
+        shell(IN_COPY
+              "sed -i 's/+ y/- y/; $a void forgotten(void) {}' solutions/*-scale-add/lab*.cu && "
+              "sed -i '/^void/a void forgotten(void);' labs/*-scale-add/lab.h && echo none >$(echo "
+              "labs/*-scale-add/hints.txt) && make check-lab " NEWEST);
     assert_status(broken, 2);
     assert_contains(broken.output, "scale_add: correct is `fail`, not `pass`");
+    assert_contains(broken.output, "lab.h declares forgotten, but spec.c has no EXERCISE");
+    assert_contains(broken.output, "has no line [scale_add]");
+    assert_contains(broken.output, "Next: fix scale_add.");
     assert_contains(shell(IN_COPY "make new-lab NAME=scale-add").output, "is there already");
     assert_contains(shell(IN_COPY "make new-lab NAME=exit").output, "which is taken");
     assert_contains(shell(IN_COPY "make new-lab NAME=../up").output, "Give a name");
@@ -35,4 +41,24 @@ Test(kit, the_public_answer_fails_a_private_variant)
         "make grade LAB=$number FROM=solutions/01-simple-sum/lab1.cu");
     assert_status(run, 0);
     assert_contains(run.output, "  0/100  graded");
+}
+
+Test(kit, what_an_earlier_release_left_behind_is_named)
+{
+    copy_checkout();
+    const shell_result edited = shell(IN_COPY "mkdir grader/rubrics && echo 'simple_sum correct "
+                                              "100' >grader/rubrics/lab1.txt && make grade LAB=1");
+    assert_status(edited, 2);
+    assert_contains(edited.output, "mv grader/rubrics/lab1.txt labs/01-simple-sum/rubric.txt");
+    assert_status(
+        shell(IN_COPY
+              "cp grader/rubrics/lab1.txt labs/01-simple-sum/rubric.txt && make grade LAB=1"),
+        0);
+
+    const shell_result old_lab =
+        shell(IN_COPY "mkdir labs/98-old && touch labs/98-old/lab.h && echo '#error' "
+                      ">labs/98-old/harness.c && make lab98");
+    assert_status(old_lab, 2);
+    assert_contains(old_lab.output, "labs/98-old has no spec.c");
+    assert_lacks(old_lab.output, "#error");
 }
