@@ -41,7 +41,7 @@ static const struct {
     {"run-example", command_run_example, 2, ""},
 
     {"new-lab", command_new_lab, 0, "LIKE"},
-    {"check-lab", command_check_lab, 0, "LAB SEED"},
+    {"check-lab", command_check_lab, 1, "LAB SEED"},
     {"tables", command_tables, 0, ""},
 };
 

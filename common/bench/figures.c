@@ -3,6 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "spec/call.h"
+
+#define FIRST_COLUMNS "function,role,input,n,microseconds,"
+#define RATIO_COLUMN "library_time_over_this,"
+
 static const char *const role_names[] = {
     [ROLE_NAIVE] = "naive",     [ROLE_BETTER] = "better", [ROLE_FAST] = "fast",
     [ROLE_LIBRARY] = "library", [ROLE_ASIDE] = "aside",   [ROLE_FLOOR] = "floor",
@@ -54,8 +59,7 @@ void write_table(FILE *out, const figures *measured)
 void write_csv(FILE *out, const figures *measured)
 {
     const char *unit = measured->counts_operations ? "gflop_per_s" : "gb_per_s";
-    fprintf(out, "function,role,input,n,microseconds,%s,library_time_over_this,peak_%s,machine\n",
-            unit, unit);
+    fprintf(out, FIRST_COLUMNS "%s," RATIO_COLUMN "peak_%s,machine\n", unit, unit);
     LIST_EACH (row, &measured->timings) {
         fprintf(out, "%s,%s,%s,%zu,%.2f,", row->name, role_names[row->role], row->input, row->n,
                 row->seconds * 1e6);
@@ -66,17 +70,26 @@ void write_csv(FILE *out, const figures *measured)
     }
 }
 
+static bool is_pattern_name(const char *name)
+{
+    for (pattern values = RANDOM; values <= SIXTEEN_VALUES; values++)
+        if (strcmp(pattern_name(values), name) == 0) return true;
+    return false;
+}
+
 static bool read_timing(char *line, figures *measured)
 {
-    enum { NAME, ROLE, INPUT, N, MICROSECONDS, RATE, RATIO, PEAK, PLAIN_FIELDS };
+    enum { NAME, ROLE, VALUES, N, MICROSECONDS, RATE, RATIO, PEAK, PLAIN_FIELDS };
     char *fields[PLAIN_FIELDS];
     for (int i = 0; i < PLAIN_FIELDS; i++) fields[i] = strsep(&line, ",");
-    if (!line) return false;
+    if (!line || *line != '"' || !is_pattern_name(fields[VALUES])) return false;
+    for (int i = N; i < PLAIN_FIELDS; i++)
+        if (fields[i][strspn(fields[i], "0123456789.e+-")]) return false;
     bench_role role = 0;
     while (role < BENCH_ROLES && strcmp(role_names[role], fields[ROLE]) != 0) role++;
     const timing row = {fields[NAME],
                         role,
-                        fields[INPUT],
+                        fields[VALUES],
                         strtoull(fields[N], NULL, 10),
                         strtod(fields[MICROSECONDS], NULL) / 1e6,
                         strtod(fields[RATE], NULL),
@@ -90,7 +103,9 @@ static bool read_timing(char *line, figures *measured)
 
 int read_csv(char *text, figures *measured)
 {
-    measured->counts_operations = strstr(strsep(&text, "\n"), "gflop_per_s");
+    const char *heading = strsep(&text, "\n");
+    if (!strstr(heading, FIRST_COLUMNS) || !strstr(heading, "_s," RATIO_COLUMN)) return 1;
+    measured->counts_operations = strstr(heading, "gflop_per_s");
     int number = 2;
     for (char *line; (line = strsep(&text, "\n")); number++)
         if (line[strspn(line, "\r")] && !read_timing(line, measured)) return number;

@@ -36,7 +36,10 @@ Test(figures, csv_reads_back_and_a_damaged_line_is_named)
     const timing last = LIST_LAST(&read.timings);
     cr_assert(last.role == ROLE_FAST && last.n == 1000000 && last.rate == 1000 && last.ratio == 8);
     cr_assert_str_eq(last.input, "sorted");
-    cr_assert_eq(read_csv((char[]){"heading\r\n\r\nslow;naive;random\r\n"}, &read), 3);
+    cr_assert_eq(read_csv((char[]){"function;role;input\r\n"}, &read), 1);
+    char *damaged = written_by(write_csv, 1e12);
+    *strstr(damaged, ".00,838") = ' ';
+    cr_assert_eq(read_csv(damaged, &read), 3);
     LIST_FREE(&read.timings);
 }
 

@@ -67,7 +67,7 @@ static bool has_hints(const lab *which)
     return ok;
 }
 
-int command_check_lab(UNUSED char **arguments)
+int command_check_lab(char **arguments)
 {
     const lab *which = options()->lab;
     if (!which) give_up("Say which lab, as in: make check-lab LAB=3");
@@ -77,8 +77,7 @@ int command_check_lab(UNUSED char **arguments)
     ok &= vet_chosen_labs(NULL);
     ok &= say(harness_agrees(which), "the harness finds the solution right");
     ok &= say(has_hints(which), "each exercise has hints");
-    const bool pages_build =
-        command_docs((char *[]){BUILD_FOLDER "/check-lab", NULL}) == EXIT_SUCCESS;
+    const bool pages_build = command_docs(arguments) == EXIT_SUCCESS;
     ok &= say(pages_build, "the handout and the notes build");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
