@@ -168,41 +168,56 @@ void order_acquire(block_order *b, const warp *w, lane_mask lanes, scope reach)
     }
 }
 
-/// An address holds what it tells every block, and apart from that what it tells each one block.
+/// An address keeps VIEW_EXPORTED for every block, and two more parts for each one block.
 typedef struct {
-    uint64_t address, block, for_one_block;
+    uint64_t address, block, part;
 } mailbox;
 
-static view collect(launch_order *o, const mailbox *far, const mailbox *near)
+static mailbox mailbox_for(const block_order *b, const memory_access *a, unsigned lane,
+                           view_part part)
 {
-    const knowledge for_all = table_get(&o->published, far, sizeof *far);
-    const knowledge for_us = o->has_block_fence ? table_get(&o->published, near, sizeof *near) : 0;
-    return (view){{knowledge_join(&o->graph, for_all, for_us, o->now), for_all}};
+    const bool is_for_all = part == VIEW_EXPORTED && a->region->base;
+    return (mailbox){a->region->base + a->offsets[lane], is_for_all ? 0 : b->number, part};
 }
 
-static void publish(launch_order *o, const mailbox *box, knowledge known)
+static knowledge collect(const launch_order *o, mailbox box)
 {
-    *table_at(&o->published, box, sizeof *box) = known;
+    return table_get(&o->published, &box, sizeof box);
+}
+
+static void publish(launch_order *o, mailbox box, knowledge known)
+{
+    *table_at(&o->published, &box, sizeof box) = known;
+}
+
+static void communicate(launch_order *o, block_order *b, const memory_access *a, unsigned lane)
+{
+    warp_order *w = &b->warps[a->warp->number];
+    const mailbox exported = mailbox_for(b, a, lane, VIEW_EXPORTED);
+    const mailbox heard = mailbox_for(b, a, lane, VIEW_HEARD);
+    const mailbox acquired = mailbox_for(b, a, lane, VIEW_ACQUIRED);
+    const bool writes = a->kind != ACCESS_LOAD;
+    if (writes) settle_fences(o, b, w, lane_bit(lane));
+
+    // What one thread has acquired from another block, it has acquired for its own block too.
+    view there = {
+        .of = {[VIEW_EXPORTED] = collect(o, exported), [VIEW_ACQUIRED] = collect(o, acquired)}};
+    there.of[VIEW_HEARD] = knowledge_join(&o->graph, there.of[VIEW_EXPORTED],
+                                          o->has_block_fence ? collect(o, heard) : 0, o->now);
+    const view mine = *known_to(b, w, lane), both = join_views(o, mine, there);
+    if (a->step->out_count && !same_view(&both, &mine)) set_known(w, lane_bit(lane), both);
+    if (!writes) return;
+    if (both.of[VIEW_EXPORTED] != there.of[VIEW_EXPORTED])
+        publish(o, exported, both.of[VIEW_EXPORTED]);
+    if (both.of[VIEW_HEARD] != both.of[VIEW_EXPORTED]) publish(o, heard, both.of[VIEW_HEARD]);
+    if (both.of[VIEW_ACQUIRED] != there.of[VIEW_ACQUIRED])
+        publish(o, acquired, both.of[VIEW_ACQUIRED]);
 }
 
 void order_communicate(launch_order *o, block_order *b, const memory_access *a)
 {
-    warp_order *w = &b->warps[a->warp->number];
-    if (!o->graph.nodes.count && !(w->fenced & a->lanes)) return;
-    const bool observes = a->step->out_count, writes = a->kind != ACCESS_LOAD;
-    FOR_EACH_LANE (lane, a->lanes) {
-        const uint64_t address = a->region->base + a->offsets[lane];
-        const mailbox far = {address, a->region->base ? 0 : b->number, false};
-        const mailbox near = {address, b->number, true};
-        if (writes) settle_fences(o, b, w, lane_bit(lane));
-        const view there = collect(o, &far, &near), mine = *known_to(b, w, lane);
-        const view both = join_views(o, mine, there);
-        if (observes && !same_view(&both, &mine)) set_known(w, lane_bit(lane), both);
-        if (!writes) continue;
-        const knowledge heard = both.of[VIEW_HEARD], exported = both.of[VIEW_EXPORTED];
-        if (exported != there.of[VIEW_EXPORTED]) publish(o, &far, exported);
-        if (heard != exported) publish(o, &near, heard);
-    }
+    if (!o->graph.nodes.count && !(b->warps[a->warp->number].fenced & a->lanes)) return;
+    FOR_EACH_LANE (lane, a->lanes) communicate(o, b, a, lane);
 }
 
 bool order_has_fenced(const block_order *b, unsigned thread)
