@@ -10,7 +10,7 @@ static bool needs_own_file(const sample_answer *answer)
 {
     const char *text = answer->text;
     return strstr(text, "<thrust/") || strstr(text, "<cub/") || strstr(text, "] __device__") ||
-           strstr(text, "__reduce_") || answer->expected.items[0].status == STATUS_REVIEW;
+           answer->expected.items[0].status == STATUS_REVIEW;
 }
 
 static unsigned lines_in(text_stream *built)
