@@ -5,11 +5,6 @@
 
 enum { BLOCK = 256 };
 
-static unsigned blocks_for(size_t n)
-{
-    return (n + BLOCK - 1) / BLOCK;
-}
-
 __global__ void add_kernel(const float *a, const float *b, float *c, size_t n)
 {
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -19,5 +14,5 @@ __global__ void add_kernel(const float *a, const float *b, float *c, size_t n)
 void vector_add(const float *a, const float *b, float *c, size_t n)
 {
     if (n == 0) return;
-    add_kernel<<<blocks_for(n), BLOCK>>>(a, b, c, n);
+    add_kernel<<<(n + BLOCK - 1) / BLOCK, BLOCK>>>(a, b, c, n);
 }

@@ -5,11 +5,6 @@
 
 enum { BLOCK = 256 };
 
-static unsigned blocks_for(size_t n)
-{
-    return (n + BLOCK - 1) / BLOCK;
-}
-
 __global__ void add_in_place(float *a, const float *b, size_t n)
 {
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -25,7 +20,7 @@ void vector_add_host(const float *a, const float *b, float *c, size_t n)
     cudaMalloc(&device_b, bytes); // <- here
     cudaMemcpy(device_a, a, bytes, cudaMemcpyHostToDevice);
     cudaMemcpy(device_b, b, bytes, cudaMemcpyHostToDevice);
-    add_in_place<<<blocks_for(n), BLOCK>>>(device_a, device_b, n);
+    add_in_place<<<(n + BLOCK - 1) / BLOCK, BLOCK>>>(device_a, device_b, n);
     cudaMemcpy(c, device_a, bytes, cudaMemcpyDeviceToHost);
     cudaFree(device_a);
 }

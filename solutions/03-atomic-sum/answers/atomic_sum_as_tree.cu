@@ -5,11 +5,6 @@
 
 enum { BLOCK = 256 };
 
-static unsigned blocks_for(size_t n)
-{
-    return (n + BLOCK - 1) / BLOCK;
-}
-
 __global__ void atomic_kernel(const double *x, size_t n, double *out)
 {
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -19,7 +14,7 @@ __global__ void atomic_kernel(const double *x, size_t n, double *out)
 void sum_atomic(const double *x, size_t n, double *out)
 {
     cudaMemset(out, 0, sizeof *out);
-    if (n) atomic_kernel<<<blocks_for(n), BLOCK>>>(x, n, out);
+    if (n) atomic_kernel<<<(n + BLOCK - 1) / BLOCK, BLOCK>>>(x, n, out);
 }
 
 void sum_tree(const double *x, size_t n, double *out)

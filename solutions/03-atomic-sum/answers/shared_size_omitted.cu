@@ -5,11 +5,6 @@
 
 enum { BLOCK = 256 };
 
-static unsigned blocks_for(size_t n)
-{
-    return (n + BLOCK - 1) / BLOCK;
-}
-
 __global__ void tree_kernel(const double *x, size_t n, double *out)
 {
     extern __shared__ double tile[];
@@ -27,5 +22,5 @@ __global__ void tree_kernel(const double *x, size_t n, double *out)
 void sum_tree(const double *x, size_t n, double *out)
 {
     cudaMemset(out, 0, sizeof *out);
-    if (n) tree_kernel<<<blocks_for(n), BLOCK>>>(x, n, out);
+    if (n) tree_kernel<<<(n + BLOCK - 1) / BLOCK, BLOCK>>>(x, n, out);
 }

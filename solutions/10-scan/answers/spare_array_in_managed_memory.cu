@@ -4,11 +4,6 @@
 
 enum { BLOCK = 256 };
 
-static size_t blocks_for(size_t n)
-{
-    return (n + BLOCK - 1) / BLOCK;
-}
-
 __global__ void step_kernel(const int *from, int *to, size_t n, size_t distance)
 {
     const size_t i = (size_t)blockIdx.x * BLOCK + threadIdx.x;
@@ -22,7 +17,7 @@ void scan_steps(const int *x, int *y, size_t n)
     cudaMemcpy(y, x, n * sizeof *x, cudaMemcpyDeviceToDevice);
     for (size_t distance = 1; distance < n; distance *= 2) {
         cudaMemcpy(copy, y, n * sizeof *x, cudaMemcpyDeviceToDevice);
-        step_kernel<<<blocks_for(n), BLOCK>>>(copy, y, n, distance);
+        step_kernel<<<(n + BLOCK - 1) / BLOCK, BLOCK>>>(copy, y, n, distance);
     }
     cudaFree(copy);
 }
