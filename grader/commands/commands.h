@@ -8,7 +8,7 @@
 #ifndef GRADER_COMMANDS_H
 #define GRADER_COMMANDS_H
 
-#include <stdbool.h>
+#include "grader/build/lab.h"
 
 /** @brief Marks a command whose source a students' copy lacks. There, its function is NULL. */
 #define NOT_SHIPPED __attribute__((weak))
@@ -50,6 +50,12 @@ int command_gradescope(char **arguments);
 /** @brief Checks that skeletons score 0 and solutions 100. Saves the solutions' counts in a
  * folder, unless that is NULL. */
 bool vet_chosen_labs(const char *counts_folder);
+
+/** @brief Prints whether a claim about a lab holds, and returns @p ok. */
+bool say_claim(bool ok, const lab *which, const char *claim);
+
+/** @brief The hints under the heading `[topic]` of a lab's hints.txt. */
+words hints_under(const lab *which, const char *topic);
 
 /** @brief `run-example SOURCE PROGRAM` prints what a handout's example shows on the simulator. */
 int command_run_example(char **arguments);

@@ -23,7 +23,7 @@ static void continue_last(words *hints, const char *more)
     free(start);
 }
 
-static words hints_under(const lab *which, const char *topic)
+words hints_under(const lab *which, const char *topic)
 {
     char *path = text_format("labs/%s/hints.txt", which->name);
     char *heading = text_format("[%s]", topic);

@@ -5,7 +5,7 @@
 #include "grader/report/verdict_file.h"
 #include "support/text.h"
 
-static bool say(bool ok, const lab *which, const char *claim)
+bool say_claim(bool ok, const lab *which, const char *claim)
 {
     printf("%-6s lab %d: %s\n", ok ? "ok" : "FAILED", which->number, claim);
     return ok;
@@ -32,12 +32,12 @@ static bool vet(const chosen_lab *chosen, const char *counts_folder)
     const lab *which = chosen->file.lab;
     const suite_request asked = {options()->seed, chosen->points.exercises, SIZE_MAX};
     judged_file blank = judge_file(&chosen->file, &asked);
-    bool ok = say(all_checks_are(&blank, STATUS_TODO), which,
-                  "the skeleton scores 0, with every exercise still to do");
+    bool ok = say_claim(all_checks_are(&blank, STATUS_TODO), which,
+                        "the skeleton scores 0, with every exercise still to do");
 
     source solution = source_open(which, "solutions");
     judged_file solved = judge_file(&solution, &asked);
-    ok &= say(all_checks_are(&solved, STATUS_PASS), which, "the solution scores 100");
+    ok &= say_claim(all_checks_are(&solved, STATUS_PASS), which, "the solution scores 100");
     if (ok && counts_folder) counts_save(counts_folder, which, &solved.simulated);
     judged_file_free(&blank);
     judged_file_free(&solved);

@@ -1,17 +1,10 @@
 // `make check-lab`, once make has run the lab's examples and its harness.
 #include <string.h>
 
-#include "grader/build/lines.h"
 #include "grader/commands/commands.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "spec/exercise.h"
-
-static bool say(bool ok, const char *claim)
-{
-    printf("%-6s lab %d: %s\n", ok ? "ok" : "FAILED", options()->lab->number, claim);
-    return ok;
-}
 
 // The compiler sees to it that lab.h declares each exercise. The solution shows what else it
 // declares, since only those functions keep a plain C name.
@@ -48,22 +41,14 @@ static bool harness_agrees(const lab *which)
 
 static bool has_hints(const lab *which)
 {
-    char *path = text_format("labs/%s/hints.txt", which->name);
-    line_reader reader = lines_open(path);
-    words lines = {0};
-    for (char *line; (line = lines_next(&reader));) words_add(&lines, "%s", line);
     bool ok = true;
     LIST_EACH (each, all_exercises()) {
-        char *heading = text_format("[%s]", each->name);
-        if (each->lab == which->number && !words_have(&lines, heading)) {
-            printf("%s has no line %s\n", path, heading);
-            ok = false;
-        }
-        free(heading);
+        if (each->lab != which->number) continue;
+        words hints = hints_under(which, each->name);
+        if (hints.count == 0) printf("hints.txt has no hint under [%s]\n", each->name);
+        ok &= hints.count > 0;
+        words_free(&hints);
     }
-    words_free(&lines);
-    lines_close(&reader);
-    free(path);
     return ok;
 }
 
@@ -73,11 +58,12 @@ int command_check_lab(char **arguments)
     if (!which) give_up("Say which lab, as in: make check-lab LAB=3");
     option_set("BACKEND", "sim");
     option_set("EDITION", "instructor");
-    bool ok = say(spec_covers_contract(which), "lab.h and spec.c name the same functions");
+    bool ok =
+        say_claim(spec_covers_contract(which), which, "lab.h and spec.c name the same functions");
     ok &= vet_chosen_labs(NULL);
-    ok &= say(harness_agrees(which), "the harness finds the solution right");
-    ok &= say(has_hints(which), "each exercise has hints");
+    ok &= say_claim(harness_agrees(which), which, "the harness finds the solution right");
+    ok &= say_claim(has_hints(which), which, "each exercise has hints");
     const bool pages_build = command_docs(arguments) == EXIT_SUCCESS;
-    ok &= say(pages_build, "the handout and the notes build");
+    ok &= say_claim(pages_build, which, "the handout and the notes build");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

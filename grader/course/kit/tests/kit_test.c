@@ -22,7 +22,7 @@ Test(kit, a_new_lab_works_with_no_file_edited_and_a_broken_one_is_named)
     assert_status(broken, 2);
     assert_contains(broken.output, "scale_add: correct is `fail`, not `pass`");
     assert_contains(broken.output, "lab.h declares forgotten, but spec.c has no EXERCISE");
-    assert_contains(broken.output, "has no line [scale_add]");
+    assert_contains(broken.output, "has no hint under [scale_add]");
     assert_contains(broken.output, "Next: fix scale_add.");
     assert_contains(shell(IN_COPY "make new-lab NAME=scale-add").output, "is there already");
     assert_contains(shell(IN_COPY "make new-lab NAME=exit").output, "which is taken");
