@@ -9,31 +9,48 @@
 #include "grader/build/typed.h"
 #include "support/text.h"
 
-// `name`, as seen from the file `includer`, with no `.` or `..` left. NULL if it leads outside.
-static char *resolve(const char *includer, const char *name)
+char *tidy_path_beside(const char *includer, const char *name)
 {
-    if (*name == '/') return NULL;
     char *path = path_beside(includer, name), *rest = path;
     words parts = {0};
-    bool is_inside = true;
-    for (const char *part; is_inside && (part = strsep(&rest, "/"));) {
-        if (text_equal(part, "..") && (is_inside = parts.count > 0))
+    for (const char *part; (part = strsep(&rest, "/"));) {
+        if (text_equal(part, "..") && parts.count && !text_equal(LIST_LAST(&parts), ".."))
             free(parts.items[--parts.count]);
         else if (*part && !text_equal(part, "."))
             words_add(&parts, "%s", part);
     }
-    char *resolved = is_inside ? words_join(&parts, "/") : NULL;
+    char *tidy = words_join(&parts, "/");
     words_free(&parts);
     free(path);
-    return resolved;
+    return tidy;
 }
 
-static bool has_header_name(const char *name, bool owns_folder)
+char *next_include(const char *text)
 {
+    for (char *at = strstr(text, "include"); at; at = strstr(at, "include")) {
+        at += strlen("include");
+        at += strspn(at, " \t(");
+        if (*at == '"' || *at == '<') return at + 1;
+    }
+    return NULL;
+}
+
+char *included_name(const char *at)
+{
+    return text_format("%.*s", (int)strcspn(at, "\"<>\r\n"), at);
+}
+
+bool is_header_name(const char *name)
+{
+    return fnmatch("*.@(h|hh|hpp|hxx|cuh|inl|inc|tpp)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+static bool may_be_included(const char *name, bool owns_folder)
+{
+    if (text_starts_with(name, "../") || text_equal(name, "lab.h")) return false;
     const int how = FNM_EXTMATCH | FNM_CASEFOLD;
-    if (fnmatch("*.@(h|hh|hpp|hxx|cuh|inl|inc|tpp)", name, how) == 0) return true;
-    return owns_folder && fnmatch("*.cu", name, how) == 0 &&
-           fnmatch("lab+([0-9]).cu", basename(name), how) != 0;
+    return is_header_name(name) || (owns_folder && fnmatch("*.cu", name, how) == 0 &&
+                                    fnmatch("lab+([0-9]).cu", basename(name), how) != 0);
 }
 
 // A folder below with an answer of its own is another submission, or a solution.
@@ -68,13 +85,12 @@ static char *text_of(const char *path, const char *name)
 // Returns whether the submission has a header of this name, which it then holds. Frees the name.
 static bool take(source *file, char *name, bool owns_folder)
 {
-    if (!name) return false;
     bool is_taken = false;
     LIST_EACH (each, &file->headers) is_taken |= text_equal(each->name, name);
     char *path = path_beside(file->path, name);
     struct stat info;
-    if (!is_taken && has_header_name(name, owns_folder) && !text_equal(name, "lab.h") &&
-        !is_in_other_submission(file, name) && lstat(path, &info) == 0 && !S_ISDIR(info.st_mode)) {
+    if (!is_taken && may_be_included(name, owns_folder) && !is_in_other_submission(file, name) &&
+        lstat(path, &info) == 0 && !S_ISDIR(info.st_mode)) {
         // The contract is always ours, wherever a copy of it lies.
         const bool is_contract = text_equal(basename(name), "lab.h");
         LIST_PUSH(&file->headers,
@@ -90,16 +106,12 @@ static bool take(source *file, char *name, bool owns_folder)
 // As the compiler does, it looks beside the file that includes, and then beside labN.cu.
 static void take_included(source *file, const char *includer, const char *text, bool owns_folder)
 {
-    for (const char *at = text; (at = strstr(at, "include"));) {
-        at += strlen("include");
-        at += strspn(at, " \t(");
-        if (*at != '"' && *at != '<') continue;
-        const int length = (int)strcspn(++at, "\"<>\n");
-        char *name = text_format("%.*s", length, at);
-        if (!take(file, resolve(includer, name), owns_folder))
-            take(file, resolve("", name), owns_folder);
+    for (const char *at = text; (at = next_include(at));) {
+        char *name = included_name(at);
+        if (*name != '/' && !take(file, tidy_path_beside(includer, name), owns_folder))
+            take(file, tidy_path_beside("", name), owns_folder);
+        at += strlen(name);
         free(name);
-        at += length;
         if (file->headers.count > HEADER_COUNT_LIMIT) return;
     }
 }

@@ -19,4 +19,15 @@ enum { HEADER_COUNT_LIMIT = 100 };
  */
 void headers_gather(source *file, bool owns_folder);
 
+bool is_header_name(const char *name);
+
+/** @brief Where the name starts in the next `#include` or `__has_include` of @p text, or NULL. */
+char *next_include(const char *text);
+
+/** @brief A copy of the name that next_include() found. */
+char *included_name(const char *at);
+
+/** @brief As path_beside(), but with no `.` left in it, and `..` only at its start. */
+char *tidy_path_beside(const char *includer, const char *name);
+
 #endif

@@ -7,6 +7,21 @@
 
 enum { ITEMS_NAMED = 4 };
 
+bool has_one_of(const char *text, const char *separators, const char *choices)
+{
+    for (const char *part = text; part; part = strpbrk(part, separators), part += part != NULL) {
+        const size_t length = strcspn(part, separators);
+        for (const char *at = choices; at; at = strchr(at, '|'), at += at != NULL)
+            if (strcspn(at, "|") == length && strncasecmp(at, part, length) == 0) return true;
+    }
+    return false;
+}
+
+bool is_one_of(const char *text, const char *choices)
+{
+    return has_one_of(text, "", choices);
+}
+
 char *some_of(const words *items, size_t total)
 {
     text_stream built;

@@ -47,6 +47,12 @@ typedef struct {
     words strays;           /**< What belongs to no student, each with the reason. */
 } course;
 
+/** @brief Whether @p text is one of @p choices, as in "Group|Team", in any letter case. */
+bool is_one_of(const char *text, const char *choices);
+
+/** @brief The same for any of the parts that @p separators divide @p text into. */
+bool has_one_of(const char *text, const char *separators, const char *choices);
+
 /** @brief The first few of @p total items, as in "a, b and 3 more". */
 char *some_of(const words *items, size_t total);
 

@@ -42,7 +42,7 @@ static void save_reports_on_class(const char *report, const tally *sums)
     free(grades.text);
     save(report, "moved.csv", write_moves, sums);
     save(report, "index.html", write_class_page, sums);
-    store_save_scores(report, sums->class);
+    store_save_scores(report, sums->class->lab, json_incref(sums->scores));
 }
 
 static int by_name(const void *a, const void *b)
@@ -53,10 +53,11 @@ static int by_name(const void *a, const void *b)
 }
 
 // Everyone in the run, with the download added, and with each student's files in place.
-static course gather_class(const char *report, const lab *which, intake *taken)
+static course gather_class(const class_job *job, intake *taken)
 {
-    migrate_run(report, which);
-    course class = records_read(report, which);
+    const char *report = job->report;
+    migrate_run(report, job->lab);
+    course class = records_read(report, job->lab);
     // An override that is already there is about the work from before this download.
     LIST_EACH (who, &class.students) overrides_attach(report, who);
     merge_download(report, &class, taken);
@@ -66,8 +67,8 @@ static course gather_class(const char *report, const lab *which, intake *taken)
     LIST_EACH (who, &class.students) {
         overrides_attach(report, who);
         bundle files = record_open(report, who);
-        overrides_apply(report, which, who, &files);
-        store_place(report, which, who, &files);
+        overrides_apply(job, who, &files);
+        store_place(report, job->lab, who, &files);
         bundle_free(&files);
     }
     overrides_check(report, &class);
@@ -101,7 +102,7 @@ static void grade_class(const class_job *job, const char *from)
     store_claim(report, job->lab);
     if (!options()->roster) list = gradebook_open(report, job->lab);
     gradebook_keep(report, &list);
-    class = gather_class(report, job->lab, &taken);
+    class = gather_class(job, &taken);
     intake_free(&taken);
     grade_outstanding(job, &class);
 

@@ -32,8 +32,8 @@ int command_pick(char **arguments)
         walk(&(walk_origin){.folder = options()->from}, &work.allowance, add_to_hand_in, &work);
     if (fault) student_note(&who, "The submission %s.", fault);
     bundle files = fault ? (bundle){0} : choose_files(&work, &who);
-    const bool is_found = files.count > 0;
-    copy_out(&files, arguments[0]);
+    const bool is_found = !fault && !who.status;
+    if (is_found) copy_out(&files, arguments[0]);
     json_t *nothing =
         json_pack("{sisssss[]}", "score", 0, "output", who.note, "output_format", "text", "tests");
     if (is_found)

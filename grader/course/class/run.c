@@ -65,6 +65,20 @@ static void grade_student(const class_job *job, const char *folder)
     if (!status_is(grading_focus(&run), STATUS_REVIEW)) store_mark_graded(folder, job->recipe);
 }
 
+score_range job_score(const class_job *job, const bundle *files)
+{
+    char *folder = scratch_create();
+    LIST_EACH (each, files) folder_put(folder, each->name, each->bytes, each->size);
+    chosen_lab theirs = {source_open(job->lab, folder), *job->points};
+    json_t *report = grade_for_student(&theirs).report;
+    const double settled = real_at(report, "score");
+    const score_range found = {settled, settled + real_at(report, "review_score")};
+    json_decref(report);
+    source_close(&theirs.file);
+    scratch_destroy(folder);
+    return found;
+}
+
 // A student's program and its simulator take turns, which costs least on one core.
 static void keep_to_core(unsigned slot)
 {

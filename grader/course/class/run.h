@@ -5,7 +5,7 @@
 #ifndef CLASS_RUN_H
 #define CLASS_RUN_H
 
-#include "grader/course/class/course.h"
+#include "grader/course/class/intake/bundle.h"
 #include "grader/judge/rubric.h"
 
 typedef struct {
@@ -23,5 +23,12 @@ words job_outstanding(const class_job *job, const course *class);
 
 /** @brief Grades each of @p folders. Gives up if the disk fails, leaving what is done. */
 void job_run(const class_job *job, const words *folders);
+
+typedef struct {
+    double settled, at_most; /**< They differ by the points that await a review. */
+} score_range;
+
+/** @brief Grades @p files outside the run, and writes no report. */
+score_range job_score(const class_job *job, const bundle *files);
 
 #endif

@@ -9,27 +9,9 @@
 
 enum { VERSION_DIGITS = 12, LONGEST_NAME = 200 };
 
-// The path of `name` as seen from the folder of `file`, with no `.` in it, and `..` only at its
-// start.
-static char *tidy_beside(const char *file, const char *name)
-{
-    char *whole = text_format("%.*s%s", (int)(basename(file) - file), file, name);
-    words parts = {0};
-    for (char *rest = whole, *part; (part = strsep(&rest, "/"));) {
-        if (text_equal(part, "..") && parts.count && !text_equal(LIST_LAST(&parts), ".."))
-            free(parts.items[--parts.count]);
-        else if (*part && !text_equal(part, "."))
-            words_add(&parts, "%s", part);
-    }
-    char *path = words_join(&parts, "/");
-    words_free(&parts);
-    free(whole);
-    return path;
-}
-
 static const candidate *find_beside(const hand_in *work, const char *file, const char *name)
 {
-    char *path = tidy_beside(file, name);
+    char *path = tidy_path_beside(file, name);
     const candidate *found = NULL;
     LIST_EACH (each, &work->candidates)
         if (text_equal(each->path, path)) found = each;
@@ -40,11 +22,9 @@ static const candidate *find_beside(const hand_in *work, const char *file, const
 // Unless two different files have the name. A stand-in for the toolkit's header is for an editor.
 static const candidate *find_anywhere(const hand_in *work, const char *name)
 {
-    const char *const provided[] = {
-        "lab.h",          "cuda_check.h",       "cuda.h",
-        "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h"};
-    for (size_t i = 0; i < COUNT_OF(provided); i++)
-        if (text_equal(basename(name), provided[i])) return NULL;
+    if (is_one_of(basename(name), "lab.h|cuda_check.h|cuda.h|cuda_runtime.h|cuda_runtime_api.h|"
+                                  "device_launch_parameters.h"))
+        return NULL;
     const candidate *found = NULL;
     LIST_EACH (each, &work->candidates) {
         if (!is_copy_of(basename(each->path), basename(name))) continue;
@@ -75,35 +55,16 @@ static void add_file(bundle *files, const char *name, const hand_in *work, const
                                     (size_t)from->size});
 }
 
-// include: "#" "include" ('"' NAME '"' | "<" NAME ">"). Returns where the next NAME starts, or
-// NULL.
-static char *next_include(char *text)
-{
-    for (char *at = text; (at = strchr(at, '#'));) {
-        at += 1 + strspn(at + 1, " \t");
-        if (!text_starts_with(at, "include")) continue;
-        at += strlen("include");
-        at += strspn(at, " \t");
-        if (*at == '"' || *at == '<') return at + 1;
-    }
-    return NULL;
-}
-
-static char *included_name(const char *at)
-{
-    return text_format("%.*s", (int)strcspn(at, "\">\r\n"), at);
-}
-
 // Where to store what the include at `at` names. If that is above the lab's file, it changes the
 // text.
 static char *place_for(char *at, const char *includer)
 {
-    char *name = included_name(at), *place = tidy_beside(includer, name);
+    char *name = included_name(at), *place = tidy_path_beside(includer, name);
     if (leads_outside(place)) {
         for (char *dots = name; (dots = strstr(dots, "../"));) dots[0] = 'u', dots[1] = 'p';
         for (size_t i = 0; name[i]; i++) at[i] = name[i];
         free(place);
-        place = tidy_beside(includer, name);
+        place = tidy_path_beside(includer, name);
     }
     free(name);
     return place;

@@ -127,10 +127,11 @@ bundle choose_files(const hand_in *work, student *who)
         note_none_found(work, &ranked, who);
     else
         compare_rivals(work, &ranked, who);
+    if (ranked.count && ranked.items->likeness != UNLIKE && !ranked.items->fault)
+        files = bundle_gather(work, ranked.items, who);
     if (ranked.count && !who->status) {
         free(who->file);
         who->file = text_printable_line(ranked.items->path);
-        files = bundle_gather(work, ranked.items, who);
         add_remarks(work, &ranked, &files, who);
     }
     LIST_FREE(&ranked);

@@ -13,7 +13,7 @@
 
 /**
  * @brief Sets the student's file and note, and if there is no file to grade, the status.
- * @return The file and its headers, or an empty list.
+ * @return The likeliest file and its headers. Even with a status, an override needs those headers.
  */
 bundle choose_files(const hand_in *work, student *who);
 

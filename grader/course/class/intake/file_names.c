@@ -3,46 +3,34 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "support/memory.h"
+#include "grader/course/class/course.h"
 #include "support/text.h"
 
 enum { UUID_LENGTH = 36 };
 
 static const char digits[] = "0123456789";
 
-static bool has_extension(const char *name, size_t length, const char *extension)
+static bool has_extension(const char *path, const char *extensions)
 {
-    const size_t tail = strlen(extension);
-    return length >= tail && strncasecmp(name + length - tail, extension, tail) == 0;
+    const char *dot = strrchr(path, '.');
+    return dot && is_one_of(dot + 1, extensions);
 }
 
 bool is_cuda_name(const char *path)
 {
-    return has_extension(path, strlen(path), ".cu");
-}
-
-static bool has_one_of(const char *path, const char *const *extensions)
-{
-    while (*extensions && !has_extension(path, strlen(path), *extensions)) extensions++;
-    return *extensions;
-}
-
-bool is_header_name(const char *path)
-{
-    return has_one_of(
-        path, (const char *[]){".h", ".cuh", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp", NULL});
+    return has_extension(path, "cu");
 }
 
 bool is_archive_name(const char *path)
 {
-    return has_one_of(path, (const char *[]){".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst",
-                                             ".7z", ".rar", NULL});
+    return has_extension(path, "zip|tar|gz|tgz|bz2|xz|zst|7z|rar");
 }
 
 size_t stem_length(const char *name)
 {
-    const size_t length = (size_t)(strrchr(name, '.') - name);
-    return has_extension(name, length, ".tar") ? length - strlen(".tar") : length;
+    const char *last = strrchr(name, '.'), *before = memrchr(name, '.', (size_t)(last - name));
+    const bool is_tar = before && strncasecmp(before, ".tar.", strlen(".tar.")) == 0;
+    return (size_t)((is_tar ? before : last) - name);
 }
 
 // mention: "lab" [" _-#"]* DIGITS. Returns what follows it, or NULL.
@@ -65,11 +53,11 @@ int lab_mentioned(const char *text)
     return found;
 }
 
-bool is_lab_title(const char *text, int lab)
+bool is_lab_title(const char *text, int lab_number)
 {
     int number;
     const char *rest = after_mention(text, &number);
-    return rest && !*rest && number == lab;
+    return rest && !*rest && number == lab_number;
 }
 
 // Canvas adds "-1" or "-UUID" to a name that it has seen before, and a browser adds " (1)".
@@ -92,43 +80,32 @@ bool is_copy_of(const char *name, const char *wanted)
     return rest && strcasecmp(rest, wanted + stem) == 0;
 }
 
-likeness likeness_to_lab(const char *path, int lab)
+likeness likeness_to_lab(const char *path, int lab_number)
 {
     const char *name = basename(path);
     int number = lab_mentioned(name);
-    if (number > 0 && number != lab) return UNLIKE;
+    if (number > 0 && number != lab_number) return UNLIKE;
     if (!is_cuda_name(name)) {
-        const bool is_text =
-            has_one_of(name, (const char *[]){".txt", ".c", ".cpp", NULL}) || !strchr(name, '.');
-        return number == lab && is_text ? POSSIBLE : UNLIKE;
+        const bool is_text = has_extension(name, "txt|c|cpp") || !strchr(name, '.');
+        return number == lab_number && is_text ? POSSIBLE : UNLIKE;
     }
-    if (number != lab) return POSSIBLE;
+    if (number != lab_number) return POSSIBLE;
     const char *rest = after_mention(name, &number);
     while (rest && *rest != '.') rest = after_copy_mark(rest);
     return rest && strcasecmp(rest, ".cu") == 0 ? EXACT : NEAR;
 }
 
-static bool has_part(const char *path, const char *part)
-{
-    const size_t length = strlen(part);
-    for (const char *at = path; at; at = strchr(at, '/'), at += at != NULL)
-        if (strncasecmp(at, part, length) == 0 && (!at[length] || at[length] == '/')) return true;
-    return false;
-}
-
 // Not every name that starts with a dot: Moodle users with one name are often called ". Name".
 bool is_clutter(const char *path)
 {
-    const char *const parts[] = {"__MACOSX", ".DS_Store", "Thumbs.db",          "desktop.ini",
-                                 ".git",     ".github",   ".toolkit",           ".history",
-                                 ".idea",    ".vscode",   ".ipynb_checkpoints", ".venv"};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (has_part(path, parts[i])) return true;
     // macOS keeps a file's attributes in a twin whose name starts with "._".
-    return text_starts_with(basename(path), "._");
+    return text_starts_with(basename(path), "._") ||
+           has_one_of(path, "/",
+                      "__MACOSX|.DS_Store|Thumbs.db|desktop.ini|.git|.github|.toolkit|.history|"
+                      ".idea|.vscode|.ipynb_checkpoints|.venv");
 }
 
 bool leads_outside(const char *path)
 {
-    return *path == '/' || has_part(path, "..");
+    return *path == '/' || has_one_of(path, "/", "..");
 }

@@ -16,13 +16,13 @@ typedef enum {
     EXACT,    /**< lab3.cu, Lab_03.CU, lab3-1.cu, lab3 (2).cu */
 } likeness;
 
-likeness likeness_to_lab(const char *path, int lab);
+likeness likeness_to_lab(const char *path, int lab_number);
 
 /** @brief The number that follows "lab" in @p text: 0 if there is none, -1 if there are several. */
 int lab_mentioned(const char *text);
 
 /** @brief Whether @p text is "lab 3", in any spelling, and no more. */
-bool is_lab_title(const char *text, int lab);
+bool is_lab_title(const char *text, int lab_number);
 
 /** @brief Whether any part of a path is what systems and tools leave behind, such as __MACOSX. */
 bool is_clutter(const char *path);
@@ -35,7 +35,6 @@ bool leads_outside(const char *path);
 
 bool is_archive_name(const char *path);
 bool is_cuda_name(const char *path);
-bool is_header_name(const char *path);
 
 /** @brief The length of the name of an archive or a .cu file, less its extensions. */
 size_t stem_length(const char *name);

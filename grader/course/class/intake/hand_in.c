@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/build/headers.h"
 #include "grader/course/class/intake/limits.h"
 #include "support/text.h"
 

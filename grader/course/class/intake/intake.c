@@ -71,7 +71,7 @@ static void sort_archive_among_uploads(sorting *sort, const walk_entry *entry, c
         add_stray(sort, entry->path, "is a whole download, and was not graded");
     else
         hand_in_add_archive(work_of(sort, entry, found), inner.archive, found->rest);
-    top_free(&top, &inner);
+    top_free(&top);
     close(inner.archive);
     free(fault);
 }
@@ -136,7 +136,7 @@ intake intake_read(const char *from, const lab *which, const char *report)
     sort_download(&sort, from);
     sort.taken.folder = text_printable_line(origin.folder ? origin.folder : "");
 
-    top_free(&sort.top, &origin);
+    top_free(&sort.top);
     table_free(&sort.places);
     close(file);
     free(real);

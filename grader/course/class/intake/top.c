@@ -64,6 +64,7 @@ static void survey_entry(const walk_entry *entry, void *context)
 static survey survey_level(const walk_origin *from, const char *prefix, const lab *which)
 {
     survey level = {.top = {.origin = *from, .prefix = text_copy(prefix)}, .lab = which};
+    level.top.origin.archive = dup(from->archive);
     level.top.fault = walk_download(from, survey_entry, &level);
     level.top.is_one_submission =
         level.is_checkout || (level.has_lab_file && level.owners_with_work.count < 2);
@@ -83,70 +84,55 @@ static void extract_entry(const walk_entry *entry, void *context)
         wanted->fault = entry_copy(entry, wanted->file, DOWNLOAD_MEGABYTES);
 }
 
-static bool find_class(const walk_origin *from, const char *prefix, const lab *which, int wrappers,
-                       download_top *found);
+static download_top find_class(const walk_origin *from, const char *prefix, const lab *which,
+                               int wrappers);
 
-static bool find_in_archive(const survey *level, int wrappers, download_top *found)
+// Searches the only folder or archive of a level.
+static download_top unwrap(const survey *level, int wrappers)
 {
+    if (level->last_is_folder) {
+        char *prefix = text_format("%s/", level->last_item);
+        const download_top top = find_class(&level->top.origin, prefix, level->lab, wrappers);
+        free(prefix);
+        return top;
+    }
     extraction inner = {.path = level->last_item, .file = unnamed_file()};
     free(walk_download(&level->top.origin, extract_entry, &inner));
-    const walk_origin origin = {.archive = inner.file};
-    download_top top = {0};
-    const bool is_class = !inner.fault && find_class(&origin, "", level->lab, wrappers, &top);
-    if (is_class)
-        *found = top;
-    else if (!inner.fault)
-        top_free(&top, &origin);
-    if (!is_class || top.origin.archive != inner.file) close(inner.file);
+    download_top top = find_class(&(walk_origin){.archive = inner.file}, "", level->lab, wrappers);
+    top.is_class = top.is_class && !inner.fault;
+    close(inner.file);
     free(inner.fault);
-    return is_class;
+    return top;
 }
 
-static bool find_in_folder(const survey *level, int wrappers, download_top *found)
-{
-    char *prefix = text_format("%s/", level->last_item);
-    download_top top;
-    const bool is_class = find_class(&level->top.origin, prefix, level->lab, wrappers, &top);
-    if (is_class)
-        *found = top;
-    else
-        top_free(&top, &level->top.origin);
-    free(prefix);
-    return is_class;
-}
-
-// `found` gets the class if there is one at or below this level, and this level if not.
-static bool find_class(const walk_origin *from, const char *prefix, const lab *which, int wrappers,
-                       download_top *found)
+// Returns the class if there is one at or below this level, and this level if not.
+static download_top find_class(const walk_origin *from, const char *prefix, const lab *which,
+                               int wrappers)
 {
     survey level = survey_level(from, prefix, which);
-    *found = level.top;
-    const bool may_be_class = !level.top.fault && !level.top.is_one_submission;
-    bool is_class = may_be_class && (level.top.platform_owners > 0 || level.owners.count > 1);
-    if (may_be_class && !is_class && level.owners.count == 1 && wrappers < MOST_WRAPPERS) {
-        if (level.last_is_folder)
-            is_class = find_in_folder(&level, wrappers + 1, found);
-        else if (is_archive_name(level.last_item))
-            is_class = find_in_archive(&level, wrappers + 1, found);
-        if (is_class) free(level.top.prefix);
+    download_top top = level.top;
+    const bool may_be_class = !top.fault && !top.is_one_submission;
+    top.is_class = may_be_class && (top.platform_owners > 0 || level.owners.count > 1);
+    if (may_be_class && !top.is_class && level.owners.count == 1 && wrappers < MOST_WRAPPERS &&
+        (level.last_is_folder || is_archive_name(level.last_item))) {
+        download_top inner = unwrap(&level, wrappers + 1);
+        top_free(inner.is_class ? &top : &inner);
+        if (inner.is_class) top = inner;
     }
     table_free(&level.owners);
     table_free(&level.owners_with_work);
     free(level.last_item);
-    return is_class;
+    return top;
 }
 
 download_top top_find(const walk_origin *from, const lab *which)
 {
-    download_top found;
-    find_class(from, "", which, 0, &found);
-    return found;
+    return find_class(from, "", which, 0);
 }
 
-void top_free(download_top *top, const walk_origin *from)
+void top_free(download_top *top)
 {
-    if (!top->origin.folder && (from->folder || top->origin.archive != from->archive))
-        close(top->origin.archive);
+    close(top->origin.archive);
     free(top->prefix);
     free(top->fault);
 }

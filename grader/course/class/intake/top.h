@@ -19,6 +19,7 @@ typedef struct {
     char *prefix;           /**< Empty, or the wrapping folders and a last `/`. */
     size_t platform_owners; /**< Students whom Canvas or Moodle named. */
     bool has_canvas_files;
+    bool is_class;          /**< It has several students, or one whom a platform named. */
     bool is_one_submission; /**< The level holds the lab's own files, and no students. */
     char *fault;            /**< Why the download cannot be read to its end, or NULL. */
 } download_top;
@@ -28,7 +29,6 @@ download_top top_find(const walk_origin *from, const lab *which);
 /** @brief Walks with the limits for a whole download. */
 char *walk_download(const walk_origin *from, walk_visitor *visit, void *context);
 
-/** @brief Closes the inner archive, if that is not @p from's own. */
-void top_free(download_top *top, const walk_origin *from);
+void top_free(download_top *top);
 
 #endif

@@ -93,52 +93,57 @@ static void read_results(tally *sums, const char *report, student *who)
     free(folder);
 }
 
-static char *standing(bool has_score, double score, const char *status)
+static json_t *score_entry(const student *who)
 {
-    return has_score ? text_format("%g", score) : text_copy(status);
+    char *label = student_label(who);
+    json_t *entry = json_pack("{ssss}", "name", label, "status", who->status);
+    const json_int_t whole = (json_int_t)who->score;
+    if (who->has_score)
+        json_object_set_new(entry, "score",
+                            who->score == (double)whole ? json_integer(whole)
+                                                        : json_real(who->score));
+    free(label);
+    return entry;
 }
 
-// Takes over both standings.
-static void compare(tally *sums, const char *label, char *before, char *after)
+// A score, or else a status. `entry` is NULL for a student who is not in that run.
+static void write_standing(char *to, size_t room, const json_t *entry)
 {
-    if (!text_equal(before, after)) {
-        LIST_PUSH(&sums->moves, (move){text_printable_line(label), before, after});
-        return;
-    }
-    free(before);
-    free(after);
+    if (json_object_get(entry, "score"))
+        snprintf(to, room, "%g", real_at(entry, "score"));
+    else
+        snprintf(to, room, "%s", entry ? text_at(entry, "status") : "absent");
 }
 
-static char *earlier_standing(const json_t *entry)
+static void compare(tally *sums, const json_t *earlier, const json_t *now)
 {
-    return standing(json_object_get(entry, "score"), real_at(entry, "score"),
-                    entry ? text_at(entry, "status") : "absent");
+    move change = {0};
+    write_standing(change.before, sizeof change.before, earlier);
+    write_standing(change.after, sizeof change.after, now);
+    if (text_equal(change.before, change.after)) return;
+    change.student = text_printable_line(text_at(now ? now : earlier, "name"));
+    LIST_PUSH(&sums->moves, change);
 }
 
 static void find_moves(tally *sums, const char *report)
 {
-    json_t *earlier = store_earlier_scores(report), *entry;
-    const bool is_regrade = json_object_size(earlier) > 0;
-    LIST_EACH (who, &sums->class->students) {
-        char *label = student_label(who);
-        if (is_regrade)
-            compare(sums, label, earlier_standing(json_object_get(earlier, who->folder)),
-                    standing(who->has_score, who->score, who->status));
-        json_object_del(earlier, who->folder);
-        free(label);
-    }
+    json_t *state = json_get(report, "class.json"), *entry;
+    json_t *earlier = json_object_get(state, "students");
     const char *folder;
+    json_object_foreach (sums->scores, folder, entry)
+        if (json_object_size(earlier)) compare(sums, json_object_get(earlier, folder), entry);
     json_object_foreach (earlier, folder, entry)
-        compare(sums, text_at(entry, "name"), earlier_standing(entry), text_copy("absent"));
-    json_decref(earlier);
+        if (!json_object_get(sums->scores, folder)) compare(sums, entry, NULL);
+    json_decref(state);
 }
 
 tally tally_class(const char *report, course *class)
 {
-    tally sums = {.class = class};
+    tally sums = {.class = class, .scores = json_object()};
     LIST_EACH (who, &class->students) {
         read_results(&sums, report, who);
         override_settle(who);
+        json_object_set_new(sums.scores, who->folder, score_entry(who));
     }
     sort_counts(&sums.findings);
     sort_counts(&sums.failures);

@@ -17,11 +17,13 @@ typedef struct {
 typedef LIST(count) count_list;
 
 typedef struct {
-    char *student, *before, *after; /**< Each is a score, or else a status. */
+    char *student;
+    char before[32], after[32]; /**< A score or a status. */
 } move;
 
 typedef struct {
     const course *class;
+    json_t *scores;      /**< By folder: `name`, `status` and any `score`. */
     count_list findings; /**< The kinds that cost points, commonest first. */
     count_list failures; /**< Checks, as "sum_tree: safe", commonest first. */
     LIST(move) moves;    /**< Since the last whole run. */

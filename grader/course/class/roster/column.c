@@ -28,19 +28,14 @@ static char *title_of(const char *heading)
 // As in "Pre-lab 3", "Lab3Quiz" or "Test: Lab 3".
 static bool names_other_work(const char *heading)
 {
-    words others = {0};
-    words_split(&others, "pre post prelab postlab quiz test exam report essay survey reading demo "
-                         "questions attendance writeup write review reflection bonus extra");
-    bool found = false;
-    for (const char *word = heading; *word && !found; word++) {
-        if (word > heading && isalpha((unsigned char)word[-1])) continue;
-        LIST_EACH (other, &others) {
-            const size_t length = strlen(*other);
-            found = found ||
-                    (!strncasecmp(word, *other, length) && !isalpha((unsigned char)word[length]));
-        }
-    }
-    words_free(&others);
+    char *letters = text_copy(heading);
+    for (char *at = letters; *at; at++)
+        if (!isalpha((unsigned char)*at)) *at = ' ';
+    const bool found = has_one_of(letters, " ",
+                                  "pre|post|prelab|postlab|quiz|test|exam|report|essay|survey|"
+                                  "reading|demo|questions|attendance|writeup|write|review|"
+                                  "reflection|bonus|extra");
+    free(letters);
     return found;
 }
 

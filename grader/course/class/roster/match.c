@@ -67,16 +67,14 @@ static void index_names(row_finder *index, size_t row)
 static void read_groups(row_finder *index, words *notes)
 {
     const sheet *groups = &index->list->groups;
-    const long id_column = sheet_column(groups, "canvas_user_id|ID");
     for (size_t i = 1; i < groups->rows.count; i++) {
-        const char *id = id_column < 0 ? "" : sheet_text(groups, i, (size_t)id_column);
+        const char *id = sheet_under(groups, i, "canvas_user_id|ID");
         const uint64_t row = *id && index->list->shape.platform == PLATFORM_CANVAS
                                  ? table_get(&index->ids, id, strlen(id))
                                  : row_named(&index->names, sheet_text(groups, i, 0));
         char *name = text_printable_line(sheet_text(groups, i, 0));
         if (row && row != SEVERAL)
-            index->group_of[row] =
-                sheet_text(groups, i, (size_t)sheet_column(groups, GROUP_HEADINGS));
+            index->group_of[row] = sheet_under(groups, i, GROUP_HEADINGS);
         else
             words_add(notes, "%s in %s matches no single row.", name, groups->label);
         free(name);

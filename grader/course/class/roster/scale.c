@@ -1,8 +1,10 @@
 #include "grader/course/class/roster/scale.h"
 
+#include <fnmatch.h>
 #include <regex.h>
 #include <string.h>
 
+#include "grader/course/class/intake/file_names.h"
 #include "grader/course/class/roster/column.h"
 #include "grader/judge/rubric.h"
 #include "support/text.h"
@@ -29,18 +31,11 @@ static char *matched(const char *text, const char *pattern, size_t group)
     return found;
 }
 
-// As in "Lab 3 (7701)".
-static bool ends_with_id(const char *heading)
-{
-    const char *bracket = strrchr(heading, '(');
-    const size_t digits = bracket ? strspn(bracket + 1, "0123456789") : 0;
-    return digits > 0 && text_equal(bracket + 1 + digits, ")");
-}
-
 bool is_canvas_export(const sheet *book)
 {
+    // An assignment's heading ends with its id, as in "Lab 3 (7701)".
     for (size_t column = 0; column < sheet_columns(book); column++)
-        if (ends_with_id(sheet_text(book, 0, column))) return true;
+        if (fnmatch("*[(]+([0-9])[)]", sheet_text(book, 0, column), FNM_EXTMATCH) == 0) return true;
     return sheet_column(book, "SIS User ID|SIS Login ID") >= 0 ||
            (sheet_column(book, "Student") == 0 && sheet_column(book, "ID") == 1 &&
             sheet_column(book, "Section") > 1);
@@ -145,6 +140,13 @@ static const char *doubt_from_grades(const sheet *book, const layout *shape)
                : NULL;
 }
 
+// As in "Assignment: Lab 3 (Real)", in any language. Such a column has a maximum that is not shown.
+static bool is_moodles_heading(const char *heading)
+{
+    return text_ends_with(heading, "(Real)") ||
+           (text_ends_with(heading, ")") && lab_mentioned(strchrnul(heading, ':')));
+}
+
 // Why a sheet that states no scale cannot be taken to be out of 100, or NULL.
 static const char *doubt_about(const sheet *book, const layout *shape)
 {
@@ -154,6 +156,8 @@ static const char *doubt_about(const sheet *book, const layout *shape)
     if (shape->platform == PLATFORM_MOODLE &&
         sheet_column(book, "Status|Grade can be changed|Last modified (grade)") >= 0)
         return "it looks like Moodle's worksheet, and has no \"Maximum Grade\" column";
+    if (is_moodles_heading(sheet_text(book, 0, shape->grade_column)))
+        return "it looks like Moodle's gradebook, which never does";
     return doubt_from_grades(book, shape);
 }
 
@@ -177,16 +181,18 @@ scale scale_of(const sheet *book, const layout *shape, const char *out_of)
         give_up("%s says that the lab is worth `%s`, which is not a number of points above 0.",
                 book->label, stated);
     if (stated && out_of && number_in(stated) != number_in(out_of))
-        give_up("%s says that the lab is worth %s points, but OUT_OF=%s. Leave out OUT_OF=.",
-                book->label, stated, out_of);
+        give_up("%s says that the lab is worth %s points, but OUT_OF=%s was given. Give OUT_OF=%s, "
+                "or correct the sheet.",
+                book->label, stated, out_of, stated);
     const char *points = stated ? stated : out_of;
     const char *doubt = points ? NULL : doubt_about(book, shape);
     if (doubt)
-        give_up("%s does not say how many points the lab is worth: %s. Export it again, or give "
-                "the points, as in OUT_OF=10.",
+        give_up("%s does not say how many points the lab is worth: %s. Give the points, as in "
+                "OUT_OF=100, "
+                "or an export that states them.",
                 book->label, doubt);
     const char *sample = stated ? stated : "";
-    const scale found = {points ? number_in(points) : LAB_POINTS, !points, points && !stated,
+    const scale found = {points ? number_in(points) : LAB_POINTS, !points,
                          strchr(sample, ',') || (book->separator == ';' && !strchr(sample, '.'))};
     free(stated);
     return found;

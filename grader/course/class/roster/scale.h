@@ -13,7 +13,6 @@
 typedef struct {
     double maximum;
     bool is_assumed; /**< Nothing states it, and nothing speaks against 100. */
-    bool is_told;    /**< Only the instructor states it. */
     bool has_decimal_comma;
 } scale;
 

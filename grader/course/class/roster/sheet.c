@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "grader/sandbox/command.h"
+#include "grader/course/class/course.h"
 #include "support/text.h"
 
 enum { SHEET_MEGABYTES = 16 };
@@ -119,19 +119,17 @@ const char *sheet_text(const sheet *from, size_t row_index, size_t column)
     return column < cells->count ? cells->items[column].text : "";
 }
 
-bool is_one_of(const char *text, const char *choices)
-{
-    const size_t length = strlen(text);
-    for (const char *at = choices; at; at = strchr(at, '|'), at += at != NULL)
-        if (strcspn(at, "|") == length && strncasecmp(at, text, length) == 0) return true;
-    return false;
-}
-
 long sheet_column(const sheet *from, const char *headings)
 {
     for (size_t column = 0; column < sheet_columns(from); column++)
         if (is_one_of(sheet_text(from, 0, column), headings)) return (long)column;
     return -1;
+}
+
+const char *sheet_under(const sheet *from, size_t row_index, const char *headings)
+{
+    const long column = sheet_column(from, headings);
+    return column < 0 ? "" : sheet_text(from, row_index, (size_t)column);
 }
 
 double number_in(const char *text)

@@ -35,11 +35,11 @@ const char *sheet_text(const sheet *from, size_t row_index, size_t column);
 
 size_t sheet_columns(const sheet *from);
 
-/** @brief Whether @p text is one of @p choices, as in "Group|Team", in any letter case. */
-bool is_one_of(const char *text, const char *choices);
-
 /** @brief The first column whose heading is_one_of() @p headings; -1 if there is none. */
 long sheet_column(const sheet *from, const char *headings);
+
+/** @brief A row's text under that column; empty if there is none. */
+const char *sheet_under(const sheet *from, size_t row_index, const char *headings);
 
 /** @brief A cell's number, such as 100, 10.00 or 10,00; -1 for anything else. */
 double number_in(const char *text);

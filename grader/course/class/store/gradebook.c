@@ -1,7 +1,5 @@
 #include "grader/course/class/store/gradebook.h"
 
-#include <time.h>
-
 #include "grader/course/class/store/records.h"
 #include "grader/course/class/store/store.h"
 #include "grader/options.h"
@@ -22,24 +20,29 @@ static sheet read_groups(const char *report)
     return groups;
 }
 
+// `COLUMN=` and `OUT_OF=` hold until they are given again, also for a new export.
+static json_t *choices_so_far(const char *report)
+{
+    json_t *choices = json_get(report, choices_name);
+    if (!choices) choices = json_object();
+    if (options()->column) set_text(choices, "column", options()->column);
+    if (options()->out_of) set_text(choices, "out_of", options()->out_of);
+    return choices;
+}
+
 roster gradebook_open(const char *report, const lab *which)
 {
-    const char *given = options()->roster, *column = options()->column;
+    const char *given = options()->roster;
     if (!given && !has_entry(report, copy_name)) return (roster){0};
-    json_t *kept = json_get(report, choices_name);
-    const char *out_of = options()->out_of,
-               *kept_out_of = json_string_value(json_object_get(kept, "out_of"));
-    if (!given && !column) column = json_string_value(json_object_get(kept, "column"));
-    if (!given && !out_of) out_of = kept_out_of;
+    json_t *choices = choices_so_far(report);
     char *path = given ? text_copy(given) : text_format("%s/%s", report, copy_name);
     static char *label; // The sheet's messages use it for as long as the program runs.
     label = text_format(given ? "ROSTER=%s" : "The kept gradebook %s", path);
-    roster list = roster_from(sheet_read(path, label), which, column, out_of);
-    // A new export of the same sheet is on the same scale.
-    if (list.scale.is_assumed && kept_out_of)
-        list.scale = scale_of(&list.book, &list.shape, kept_out_of);
+    roster list = roster_from(sheet_read(path, label), which,
+                              json_string_value(json_object_get(choices, "column")),
+                              json_string_value(json_object_get(choices, "out_of")));
     list.groups = read_groups(report);
-    json_decref(kept);
+    json_decref(choices);
     free(path);
     return list;
 }
@@ -47,23 +50,12 @@ roster gradebook_open(const char *report, const lab *which)
 void gradebook_keep(const char *report, const roster *list)
 {
     if (!list->book.rows.count) return;
-    json_t *kept = json_get(report, choices_name), *choices = json_object();
-    if (!options()->roster) json_object_update(choices, kept);
-    char day[sizeof "2000-01-01"];
-    strftime(day, sizeof day, "%F", localtime(&(time_t){time(NULL)}));
-    if (options()->roster) set_text(choices, "day", day);
-    if (options()->column) set_text(choices, "column", options()->column);
-    char *points = text_format("%g", list->scale.maximum);
-    if (list->scale.is_told) set_text(choices, "out_of", points);
-    // With no copy, a later run says that import.csv is old. With the wrong options, it would fail.
-    if (!json_equal(kept, choices)) {
-        remove_entry(report, copy_name);
-        json_put(report, choices_name, choices);
-    }
+    // If the run stops here, the old copy must not be filled in with the new one's options.
+    if (options()->roster) remove_entry(report, copy_name);
+    json_t *choices = choices_so_far(report);
+    json_put(report, choices_name, choices);
     put_if_changed(report, copy_name, list->book.bytes, list->book.size);
-    free(points);
     json_decref(choices);
-    json_decref(kept);
 }
 
 static words notes_without_export(const char *report, const course *class)
@@ -98,12 +90,8 @@ words gradebook_save(const char *report, roster *list, course *class)
     sheet_write(text_open(&filled), &list->book);
     store_put_table(report, "import.csv", text_close(&filled));
     free(filled.text);
-    json_t *kept = json_get(report, choices_name);
     if (!options()->roster)
-        words_add(&notes,
-                  "It is filled in from the export that you gave on %s. If you have typed "
-                  "in grades since, give a new export as ROSTER=.",
-                  text_at(kept, "day"));
-    json_decref(kept);
+        words_add(&notes, "It is filled in from the export that you gave last. If you have typed "
+                          "in grades since, give a new export as ROSTER=.");
     return notes;
 }

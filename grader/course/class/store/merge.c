@@ -16,6 +16,8 @@ static bool is_older(const json_t *work, const json_t *current, bool is_known)
     const json_int_t current_attachment = integer_at(current, "attachment");
     if (attachment && current_attachment && attachment != current_attachment)
         return attachment < current_attachment;
+    // Each download has new dates, so they cannot undo a file that came by mail in the meantime.
+    if (is_known && integer_at(work, "platform") != integer_at(current, "platform")) return true;
     // A folder that is read again has its latest contents, whatever their dates.
     if (*text_at(work, "folder") && text_equal(text_at(work, "folder"), text_at(current, "folder")))
         return false;
@@ -32,46 +34,56 @@ static void warn(student *who, json_t *unusable, char *sentence)
     free(sentence);
 }
 
-static void replace_work(student *who, const arrival *came, json_t *work)
+static void replace_work(student *who, const student *came, json_t *work)
 {
-    const bool is_same = text_equal(text_at(work, "version"), record_version(who));
-    // Moodle's download does not say who is late, so what its worksheet said holds for the same
-    // work.
-    if (came->who.platform == PLATFORM_CANVAS ||
-        (came->who.platform == PLATFORM_MOODLE && !is_same))
-        who->late = came->who.late;
+    const bool is_same = work_is_same(work, json_object_get(who->record, "work"));
+    // Moodle's download does not show lateness, so its worksheet's word holds for the same work.
+    if (came->platform == PLATFORM_CANVAS || (came->platform == PLATFORM_MOODLE && !is_same))
+        who->late = came->late;
     const json_t *unusable = json_object_get(json_object_get(who->record, "warning"), "unusable");
     if (!is_same || (unusable && !is_older(work, unusable, true)))
         json_object_del(who->record, "warning");
     json_object_set(who->record, "work", work);
 }
 
+// A file to grade counts before none, and then the newer work counts before the older.
+static void weigh_work(student *who, const student *came, json_t *work, bool is_known)
+{
+    json_t *current = json_incref(json_object_get(who->record, "work"));
+    const bool is_same = work_is_same(work, current);
+    const bool older = is_older(work, current, is_known && !is_same);
+    json_t *earlier = older ? work : current, *later = older ? current : work;
+    const bool later_is_unusable = work_has_file(earlier) && !work_has_file(later);
+    if (work == (later_is_unusable ? earlier : later)) replace_work(who, came, work);
+    if (later_is_unusable)
+        warn(who, later,
+             text_format("The earlier work still counts, because a later download has no file "
+                         "to grade. %s",
+                         text_at(later, "note")));
+    else if (older && work_has_file(work) && !is_known)
+        warn(who, NULL,
+             text_format("Another version came later, but is older by its date or its number, "
+                         "so it is not graded. It is in received/%s/%s.",
+                         who->folder, text_at(work, "version")));
+    else if (older && !is_same)
+        student_remark(who, "This download has older work. The newer work still counts.");
+    json_decref(current);
+}
+
 static void merge_arrival(const char *report, student *who, arrival *came, const char *folder)
 {
     bundle files = choose_files(&came->work, &came->who);
     char *version = bundle_version(&files);
-    const bool is_known = record_has_version(who, version);
-    const bool is_same = text_equal(version, record_version(who));
+    const bool is_known = json_object_get(json_object_get(who->record, "versions"), version);
     json_t *work = record_keep(report, who, &files);
-    json_object_update_new(work, json_pack("{ssssss*sIsIss}", "file", came->who.file, "note",
-                                           came->who.note, "status", came->who.status, "attachment",
-                                           (json_int_t)came->attachment, "modified",
-                                           (json_int_t)came->modified, "folder", folder));
-    const bool older = is_older(work, json_object_get(who->record, "work"), is_known && !is_same);
-    if (!*record_version(who) || (files.count && !older))
-        replace_work(who, came, work);
-    else if (!older)
-        warn(who, work,
-             text_format("The earlier work still counts, because a later download has no file "
-                         "to grade. %s",
-                         came->who.note));
-    else if (files.count && !is_known)
-        warn(who, NULL,
-             text_format("Another version came later, but is older by its date or its number, "
-                         "so it is not graded. It is in received/%s/%s.",
-                         who->folder, version));
-    else if (!is_same)
-        student_remark(who, "This download has older work. The newer work still counts.");
+    set_text(work, "file", came->who.file);
+    set_text(work, "note", came->who.note);
+    if (came->who.status) set_text(work, "status", came->who.status);
+    set_integer(work, "attachment", came->attachment);
+    set_integer(work, "modified", came->modified);
+    set_integer(work, "platform", came->who.platform);
+    set_text(work, "folder", folder);
+    weigh_work(who, &came->who, work, is_known);
     record_save(report, who);
     json_decref(work);
     free(version);

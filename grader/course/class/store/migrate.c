@@ -12,74 +12,68 @@
 
 static const char done_mark[] = "received/.whole";
 
-// A cell's text, without the apostrophes that keep a spreadsheet from running it.
-static char *cell_under(const sheet *grades, size_t row_index, const char *heading)
+// A row as an object, without the apostrophes that keep a spreadsheet from running its text.
+static json_t *read_row(const sheet *grades, size_t row_index)
 {
-    const char *text = sheet_text(grades, row_index, (size_t)sheet_column(grades, heading));
-    char *plain = text_printable_line(text), *to = plain;
-    for (const char *at = plain; *at; at++)
-        if (*at != '\'' || !at[1] || !strchr("=+-@", at[1])) *to++ = *at;
-    *to = '\0';
-    return plain;
-}
-
-static void copy_cell(json_t *to, const char *key, const sheet *grades, size_t row_index,
-                      const char *heading)
-{
-    char *text = cell_under(grades, row_index, heading);
-    set_text(to, key, text);
-    free(text);
+    json_t *row = json_object();
+    for (size_t column = 0; column < sheet_columns(grades); column++) {
+        char *plain = text_printable_line(sheet_text(grades, row_index, column)), *to = plain;
+        for (const char *at = plain; *at; at++)
+            if (*at != '\'' || !at[1] || !strchr("=+-@", at[1])) *to++ = *at;
+        json_object_set_new(row, sheet_text(grades, 0, column), json_stringn(plain, to - plain));
+        free(plain);
+    }
+    return row;
 }
 
 // Each run adds the sentences about a review and an override again, so they are cut off.
-static char *note_on_files(const sheet *grades, size_t row_index)
+static json_t *note_on_files(const char *note)
 {
-    char *note = cell_under(grades, row_index, "note"), *cut = strstr(note, " points are settled.");
-    while (cut && cut > note && cut[-1] != ' ') cut--;
-    if (cut) *cut = '\0';
-    if ((cut = strstr(note, "The instructor"))) *cut = '\0';
-    if (text_ends_with(note, " ")) note[strlen(note) - 1] = '\0';
-    return note;
+    const char *end = strstr(note, " points are settled.");
+    while (end && end > note && end[-1] != ' ') end--;
+    if (!end) end = note + strlen(note);
+    const char *override = memmem(note, end - note, "The instructor", strlen("The instructor"));
+    if (override) end = override;
+    return json_stringn(note, end - note - (end > note && end[-1] == ' '));
 }
 
 static json_t *work_of_row(const char *report, const lab *which, const student *who,
-                           const sheet *grades, size_t row_index)
+                           const json_t *row)
 {
-    char *file = cell_under(grades, row_index, "file"), *note = note_on_files(grades, row_index);
-    char *status = cell_under(grades, row_index, "status");
     bundled_file stored = {.name = text_format("lab%d.cu", which->number)};
     char *path = text_format("%s/students/%s/%s", report, who->folder, stored.name);
     // Under an override, the student's own file was not kept.
-    if (!text_starts_with(file, "overrides/"))
-        stored.bytes = file_read(path, SOURCE_MEGABYTES << 20, &stored.size);
+    const bool is_unknown = text_starts_with(text_at(row, "file"), "overrides/");
+    if (!is_unknown) stored.bytes = file_read(path, SOURCE_MEGABYTES << 20, &stored.size);
     json_t *work = record_keep(report, who, &(bundle){&stored, stored.bytes != NULL, 1});
-    set_text(work, "file", stored.bytes ? file : "");
-    if (text_starts_with(file, "overrides/")) json_object_set_new(work, "is_unknown", json_true());
-    set_text(work, "note", note);
-    if (!stored.bytes)
+    if (is_unknown) json_object_set_new(work, "is_unknown", json_true());
+    json_object_set_new(work, "note", note_on_files(text_at(row, "note")));
+    const char *status = text_at(row, "status");
+    if (stored.bytes)
+        set_text(work, "file", text_at(row, "file"));
+    else
         set_text(work, "status", is_one_of(status, "ambiguous|unreadable") ? status : "missing");
-    char *const texts[] = {file, note, status, path, stored.name, stored.bytes};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) free(texts[i]);
+    free(stored.name);
+    free(stored.bytes);
+    free(path);
     return work;
 }
 
 static void migrate_row(const char *report, const lab *which, const sheet *grades, size_t row_index)
 {
-    const char *folder = sheet_text(grades, row_index, (size_t)sheet_column(grades, "folder"));
+    const char *folder = sheet_under(grades, row_index, "folder");
     if (!*folder || *folder == '.' || strchr(folder, '/'))
         give_up("%s does not name the folder of each student.", grades->label);
-    json_t *record = json_object();
-    copy_cell(record, "name", grades, row_index, "student");
-    copy_cell(record, "id", grades, row_index, "id");
-    student who = student_of_record(folder, record);
-    who.late =
-        is_one_of(sheet_text(grades, row_index, (size_t)sheet_column(grades, "late")), "true");
-    const double score =
-        number_in(sheet_text(grades, row_index, (size_t)sheet_column(grades, "score")));
+    json_t *row = read_row(grades, row_index);
+    student who = student_of_record(folder, json_pack("{sssssb}", "name", text_at(row, "student"),
+                                                      "id", text_at(row, "id"), "late",
+                                                      is_one_of(text_at(row, "late"), "true")));
+    const double score = number_in(text_at(row, "score"));
     if (score >= 0 && has_entry(report, ".import.csv")) LIST_PUSH(&who.written, score);
-    json_object_set_new(record, "work", work_of_row(report, which, &who, grades, row_index));
+    json_object_set_new(who.record, "work", work_of_row(report, which, &who, row));
     record_save(report, &who);
     student_free(&who);
+    json_decref(row);
 }
 
 void migrate_run(const char *report, const lab *which)

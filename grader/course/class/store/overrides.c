@@ -80,14 +80,13 @@ static void attach(const char *report, student *who, const char *kind)
     char *bytes = override_bytes(report, who, kind, &size);
     char *hash = bytes ? sha256_hex(bytes, size) : NULL;
     const json_t *tie = json_object_get(who->record, kind);
+    json_t *work = json_object_get(who->record, "work");
     // An opened run may not know the work that its override is about, until the next download.
-    const bool is_unknown = json_object_get(json_object_get(who->record, "work"), "is_unknown");
+    if (json_object_get(work, "is_unknown")) work = NULL;
     if (!hash)
         json_object_del(who->record, kind);
-    else if (!text_equal(hash, text_at(tie, "hash")) || !json_object_get(tie, "version"))
-        json_object_set_new(
-            who->record, kind,
-            json_pack("{ssss*}", "hash", hash, "version", is_unknown ? NULL : record_version(who)));
+    else if (!text_equal(hash, text_at(tie, "hash")) || !json_object_get(tie, "work"))
+        json_object_set_new(who->record, kind, json_pack("{sssO*}", "hash", hash, "work", work));
     free(hash);
     free(bytes);
 }
@@ -103,31 +102,64 @@ void overrides_attach(const char *report, student *who)
     record_save(report, who);
 }
 
-static bool is_for_earlier_work(const student *who, const char *kind)
+static const json_t *work_behind(const student *who, const char *kind)
 {
-    return !text_equal(text_at(json_object_get(who->record, kind), "version"), record_version(who));
+    return json_object_get(json_object_get(who->record, kind), "work");
 }
 
-void overrides_apply(const char *report, const lab *which, student *who, bundle *files)
+static bool is_for_earlier_work(const student *who, const char *kind)
 {
-    who->override.is_for_earlier_work = who->override.reason && is_for_earlier_work(who, "txt");
+    const json_t *then = work_behind(who, kind), *now = json_object_get(who->record, "work");
+    return then && !work_is_same(then, now) && (work_has_file(now) || *text_at(then, "version"));
+}
+
+// The instructor's file, with the headers of the work that it was made for. Empty if there is none.
+static bundle override_files(const char *report, const lab *which, const student *who)
+{
     size_t size = 0;
     char *bytes = override_bytes(report, who, "cu", &size);
-    if (!bytes) return;
-    if (files->count == 0)
-        LIST_PUSH(files, (bundled_file){.name = text_format("lab%d.cu", which->number)});
-    free(files->items->bytes);
-    files->items->bytes = bytes;
-    files->items->size = size;
+    if (!bytes) return (bundle){0};
+    bundle files = record_files(report, who, work_behind(who, "cu"));
+    if (files.count == 0)
+        LIST_PUSH(&files, (bundled_file){.name = text_format("lab%d.cu", which->number)});
+    free(files.items->bytes);
+    files.items->bytes = bytes;
+    files.items->size = size;
+    return files;
+}
+
+// Points that await a review count for the instructor's file, and not for the student's.
+static bool gives_way(const class_job *job, student *who, const bundle *chosen, const bundle *later)
+{
+    const score_range before = job_score(job, chosen);
+    const score_range now = later->count ? job_score(job, later) : (score_range){0};
+    if (now.settled > before.at_most)
+        student_remark(who,
+                       "overrides/%s.cu was for earlier work, and earns %g. The resubmission "
+                       "earns more, and counts instead. Edit that file to make it count again.",
+                       who->folder, before.settled);
+    else
+        student_note(who,
+                     "The student has handed in other work since the override, with %g points.",
+                     now.settled);
+    return now.settled > before.at_most;
+}
+
+void overrides_apply(const class_job *job, student *who, bundle *files)
+{
+    who->override.is_for_earlier_work = is_for_earlier_work(who, "txt");
+    bundle chosen = override_files(job->report, job->lab, who);
+    if (!chosen.count || (is_for_earlier_work(who, "cu") && gives_way(job, who, &chosen, files))) {
+        bundle_free(&chosen);
+        return;
+    }
+    bundle_free(files);
+    *files = chosen;
     free(who->status);
     who->status = NULL;
     free(who->file);
     who->file = text_format("overrides/%s.cu", who->folder);
-    student_remark(who, "The instructor's choice, %s, is graded, whatever was handed in.",
-                   who->file);
-    if (is_for_earlier_work(who, "cu"))
-        student_note(who, "The student has handed in other work since that override was made. "
-                          "Delete the override to grade it.");
+    student_remark(who, "The instructor's choice, %s, is graded.", who->file);
 }
 
 bool override_holds(const score_override *given, double graded_score)

@@ -11,14 +11,17 @@
 #ifndef CLASS_OVERRIDES_H
 #define CLASS_OVERRIDES_H
 
-#include "grader/course/class/intake/bundle.h"
+#include "grader/course/class/run.h"
 
 /** @brief Ties each new or changed override to the student's present work. Gives up on a bad one.
  */
 void overrides_attach(const char *report, student *who);
 
-/** @brief Sets the student's `override`, and puts any FOLDER.cu in place of the lab's file. */
-void overrides_apply(const char *report, const lab *which, student *who, bundle *files);
+/**
+ * @brief Puts any FOLDER.cu in place of the student's @p files. If they came after it, both are
+ * graded here, and the student's count if they earn more.
+ */
+void overrides_apply(const class_job *job, student *who, bundle *files);
 
 /** @brief Whether the instructor's score counts. It gives way only to later work that earns more.
  */

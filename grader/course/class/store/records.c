@@ -59,11 +59,6 @@ void record_save(const char *report, const student *who)
     free(folder);
 }
 
-bool record_has_version(const student *who, const char *version)
-{
-    return json_object_get(json_object_get(who->record, "versions"), version);
-}
-
 json_t *record_keep(const char *report, const student *who, const bundle *files)
 {
     char *version = bundle_version(files);
@@ -81,19 +76,13 @@ json_t *record_keep(const char *report, const student *who, const bundle *files)
     return work;
 }
 
-const char *record_version(const student *who)
+bundle record_files(const char *report, const student *who, const json_t *work)
 {
-    return text_at(json_object_get(who->record, "work"), "version");
-}
-
-bundle record_open(const char *report, student *who)
-{
-    const json_t *work = json_object_get(who->record, "work");
     bundle files = {0};
     EACH_AT (name, work, "files") {
         bundled_file file = {.name = text_copy(json_string_value(name))};
-        char *path = text_format("%s/received/%s/%s/%s", report, who->folder, record_version(who),
-                                 file.name);
+        char *path = text_format("%s/received/%s/%s/%s", report, who->folder,
+                                 text_at(work, "version"), file.name);
         file.bytes = file_read(path, SOURCE_MEGABYTES << 20, &file.size);
         if (!file.bytes)
             give_up("cannot read %s: %s. Give that student's download again.", path,
@@ -101,10 +90,28 @@ bundle record_open(const char *report, student *who)
         LIST_PUSH(&files, file);
         free(path);
     }
+    return files;
+}
+
+bundle record_open(const char *report, student *who)
+{
+    const json_t *work = json_object_get(who->record, "work");
     who->file = text_copy(text_at(work, "file"));
-    if (files.count == 0) who->status = text_copy(text_at(work, "status"));
     if (*text_at(work, "note")) student_remark(who, "%s", text_at(work, "note"));
     const json_t *warning = json_object_get(who->record, "warning");
     if (warning) student_remark(who, "%s", text_at(warning, "text"));
-    return files;
+    if (work_has_file(work)) return record_files(report, who, work);
+    who->status = text_copy(text_at(work, "status"));
+    return (bundle){0};
+}
+
+bool work_has_file(const json_t *work)
+{
+    return work && !json_object_get(work, "status");
+}
+
+bool work_is_same(const json_t *a, const json_t *b)
+{
+    return text_equal(text_at(a, "version"), text_at(b, "version")) &&
+           work_has_file(a) == work_has_file(b);
 }

@@ -9,13 +9,12 @@
  *
  *     name, id, platform, key   who it is; the key is a hash of owner_key()
  *     work                      the version that counts: `version`, `files`, `file`, `note`, and a
- *                               `status` if there is no file; `attachment`, `modified` and
- *                               `folder` tell it from an older one
+ *                               `status` if no file could be chosen; `attachment`, `modified`,
+ *                               `platform` and `folder` tell it from an older one
  *     late, warning             the warning is about a later download that could not be used
  *     versions                  every version so far
  *     written                   each score that the run has put into a gradebook
- *     cu, txt                   for each override, its `hash` and the `version` that it was made
- * for
+ *     cu, txt                   for each override, its `hash` and the `work` that it was made for
  */
 #ifndef CLASS_RECORDS_H
 #define CLASS_RECORDS_H
@@ -34,13 +33,15 @@ void record_save(const char *report, const student *who);
 /** @brief Stores one version of a student's work, and returns the `work` that names it. */
 json_t *record_keep(const char *report, const student *who, const bundle *files);
 
-/** @brief Whether the student has handed in this version before. */
-bool record_has_version(const student *who, const char *version);
+/** @brief Reads the files of one version of the student's work. */
+bundle record_files(const char *report, const student *who, const json_t *work);
 
-/** @brief The version that counts; empty if there is no file. */
-const char *record_version(const student *who);
-
-/** @brief Reads that version, and sets the student's file, note and any status. */
+/** @brief Reads the files to grade, if any, and sets the student's file, note and any status. */
 bundle record_open(const char *report, student *who);
+
+/** @brief Whether a file to grade could be chosen from @p work, which may be NULL. */
+bool work_has_file(const json_t *work);
+
+bool work_is_same(const json_t *a, const json_t *b);
 
 #endif

@@ -1,6 +1,5 @@
 #include "grader/course/class/store/store.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -92,7 +91,7 @@ void store_check(const char *report, const lab *which, const char *from)
     json_decref(state);
 }
 
-static void save_state(const char *report, const lab *which, json_t *students)
+void store_save_scores(const char *report, const lab *which, json_t *students)
 {
     json_t *state = json_pack("{sisisIso}", "format", CLASS_FORMAT, "lab", which->number, "seed",
                               (json_int_t)options()->seed, "students", students);
@@ -101,19 +100,14 @@ static void save_state(const char *report, const lab *which, json_t *students)
     json_decref(state);
 }
 
-static void remove_drafts(const char *folder)
-{
-    DIR *listing = opendir(folder);
-    for (const struct dirent *each; listing && (each = readdir(listing));)
-        if (file_is_draft(each->d_name)) remove_entry(folder, each->d_name);
-    if (listing) closedir(listing);
-}
-
+// Only in what the run itself writes: the top of the folder, students/ and received/.
 static int remove_draft(const char *path, const struct stat *info, int type, struct FTW *place)
 {
-    (void)info, (void)place;
+    (void)info;
     if (type == FTW_F && file_is_draft(path)) unlink(path);
-    return 0;
+    const bool is_foreign =
+        type == FTW_D && place->level == 1 && !is_one_of(path + place->base, "students|received");
+    return is_foreign ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
 }
 
 // Under `user` isolation, only the folder's mode keeps one student from another's work.
@@ -122,7 +116,6 @@ static void prepare_private(const char *report, const char *name)
     char *path = text_format("%s/%s", report, name);
     if (mkdir(path, 0700) != 0 && errno != EEXIST)
         give_up("cannot make %s: %s", path, strerror(errno));
-    nftw(path, remove_draft, OPEN_FOLDERS, FTW_PHYS);
     free(path);
 }
 
@@ -134,8 +127,10 @@ void store_claim(const char *report, const lab *which)
         fprintf(stderr, "Waiting for another run that is using %s.\n", report);
     close(probe);
     folder_lock(report, ".lock"); // Held until this process and its workers have ended.
-    remove_drafts(report);
-    if (!has_entry(report, "class.json")) save_state(report, which, json_object());
+    char *real = must_have(realpath(report, NULL));
+    nftw(real, remove_draft, OPEN_FOLDERS, FTW_PHYS | FTW_ACTIONRETVAL);
+    free(real);
+    if (!has_entry(report, "class.json")) store_save_scores(report, which, json_object());
     prepare_private(report, "students");
     prepare_private(report, "received");
     free(path);
@@ -249,29 +244,4 @@ void store_put_table(const char *report, const char *name, const char *text)
     remove_entry(report, next);
     free(twin);
     free(next);
-}
-
-json_t *store_earlier_scores(const char *report)
-{
-    json_t *state = json_get(report, "class.json");
-    json_t *students = json_incref(json_object_get(state, "students"));
-    json_decref(state);
-    return students;
-}
-
-void store_save_scores(const char *report, const course *class)
-{
-    json_t *students = json_object();
-    LIST_EACH (who, &class->students) {
-        char *label = student_label(who);
-        json_t *entry = json_pack("{ssss}", "name", label, "status", who->status);
-        const json_int_t whole = (json_int_t)who->score;
-        if (who->has_score)
-            json_object_set_new(entry, "score",
-                                who->score == (double)whole ? json_integer(whole)
-                                                            : json_real(who->score));
-        json_object_set_new(students, who->folder, entry);
-        free(label);
-    }
-    save_state(report, class->lab, students);
 }

@@ -49,8 +49,7 @@ bool store_is_edited(const char *report, const char *name);
 /** @brief Replaces a table. One that has been edited is kept beside it. */
 void store_put_table(const char *report, const char *name, const char *text);
 
-/** @brief Each student of the last whole run, by folder: `name`, `status` and any `score`. */
-json_t *store_earlier_scores(const char *report);
-void store_save_scores(const char *report, const course *class);
+/** @brief Writes class.json, and takes over @p students. */
+void store_save_scores(const char *report, const lab *which, json_t *students);
 
 #endif

@@ -131,10 +131,13 @@ Test(roster, moodle)
     course *class = CLASS(MOODLE("Zoë Roy", "11", 35), MOODLE("A B", "13", 0));
     cr_assert_str_eq(fill(WORKSHEET(""), class).text, WORKSHEET("7"));
     cr_assert(class->students.items[0].late);
+    assert_refused(GRADEBOOK("-"), "looks like Moodle's gradebook");
+    assert_refused("Vorname,Nachname,Aufgabe: Lab 3 (Punkte)\nA,B,-\n", "looks like Moodle's");
+    assert_contains(fill(sample("own_names"), class).notes, "states no scale");
+    out_of = "100";
     const filled book = fill(GRADEBOOK("-"), class);
     cr_assert_str_eq(book.text, GRADEBOOK("35"));
     assert_contains(book.notes, "A B (13) matches more than one row");
-    assert_contains(book.notes, "states no scale");
 }
 
 Test(roster, each_export_is_filled_in_on_its_own_scale)

@@ -65,7 +65,7 @@ Test(class_store, import_csv_follows_the_scores_or_says_that_it_does_not)
     scratch_file("out/overrides/ann.txt", "60");
     assert_contains(pass("in", ""), "may be out of date");
     cr_assert_str_eq(class_file("import.csv"), edited);
-    pass("in", "ROSTER=\"$SCRATCH/out/import.csv\" COLUMN=Sums");
+    pass("in", "ROSTER=\"$SCRATCH/out/import.csv\"");
     cr_assert_str_eq(class_file("import.csv"), "Name,Sums\nann,6\nbob,80\n");
     cr_assert_str_eq(class_file("edited-1-import.csv"), edited);
     cr_assert_str_empty(class_file("edited-1-grades.csv"));
@@ -95,6 +95,37 @@ Test(class_store, an_override_reaches_the_student_and_gives_way_to_better_work)
     scratch_file("out/overrides/ann.txt", "58.5 it was late");
     assert_contains(pass("in", ""), "below the 100 points that the grader settled");
     assert_contains(class_file("grades.csv"), "ann,,false,awarded,58.5,100,");
+}
+
+Test(class_store, a_chosen_file_has_its_headers_and_gives_way_to_better_work)
+{
+    hand_in("answer ann/kernel.cu '1i #include \"util.cuh\"\n/cudaFree/d'; put bob/lab1.cu "
+            "ann/util.cuh ../out/overrides/ann.cu; cp ann/kernel.cu ../out/overrides/ann.cu");
+    pass("in", "");
+    assert_contains(class_file("grades.csv"), "ann,,false,graded,70,100,ann,overrides/ann.cu,");
+
+    hand_in("rm ann/*; put ann/lab1.cu");
+    assert_contains(pass("in", ""), "other work since the override, with 0 points");
+    assert_contains(class_file("grades.csv"), "ann,,false,graded,70,100,ann,overrides/ann.cu,");
+
+    hand_in("answer ann/lab1.cu");
+    assert_contains(pass("in", ""), "overrides/ann.cu was for earlier work, and earns 70");
+    assert_contains(class_file("grades.csv"), "ann,,false,graded,100,100,ann,lab1.cu,");
+
+    scratch_file("out/overrides/ann.cu", "");
+    assert_contains(pass(NULL, ""), "ann: 100 -> 0");
+}
+
+Test(class_store, the_order_of_the_downloads_does_not_decide_what_counts)
+{
+    hand_in("put ann_1_10_lab1.cu bob_2_11_lab1.cu ../late/bob_2_20_x.pdf ../mail/ann.cu; "
+            "echo >../mail/ann.cu; touch -d yesterday ann_*");
+    pass("late", "");
+    assert_contains(pass("in", ""), "bob (2): build-failed. The earlier work still counts");
+    pass("mail", "");
+    hand_in("touch -d tomorrow ann_*");
+    assert_contains(pass("in", ""), "This download has older work");
+    cr_assert_str_eq(class_file("students/ann_1/lab1.cu"), "\n");
 }
 
 Test(class_store, an_override_that_is_in_doubt_is_refused)
