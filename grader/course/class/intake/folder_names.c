@@ -57,3 +57,15 @@ char *name_key(const char *name)
     free(safe);
     return key;
 }
+
+uint64_t *slot_of(table *map, char *key)
+{
+    uint64_t *slot = table_at(map, key, strlen(key));
+    free(key);
+    return slot;
+}
+
+void claim(uint64_t *slot, uint64_t value)
+{
+    *slot = *slot && *slot != value ? SEVERAL : value;
+}

@@ -1,9 +1,11 @@
 /**
  * @file folder_names.h
- * @brief Makes the names of students' folders in the report.
+ * @brief Makes folders' names and keys out of students' names, and looks such keys up.
  */
 #ifndef CLASS_FOLDER_NAMES_H
 #define CLASS_FOLDER_NAMES_H
+
+#include "support/table.h"
 
 /** @brief A short name of letters, digits and `_.-` that starts with a letter or a digit. */
 char *safe_name(const char *text);
@@ -16,5 +18,14 @@ char *caseless_name(const char *name);
 
 /** @brief Its letters and digits in lower case, so that "Doe, Jane" and "doejane" are one. */
 char *name_key(const char *name);
+
+/** @brief A value in a table that claim() fills, where two have a claim. */
+#define SEVERAL UINT64_MAX
+
+/** @brief Where the value for @p key is kept. Frees the key. */
+uint64_t *slot_of(table *map, char *key);
+
+/** @brief Sets @p slot to @p value, which is not 0, or to SEVERAL if it holds another. */
+void claim(uint64_t *slot, uint64_t value);
 
 #endif

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "grader/build/source.h"
+#include "grader/course/class/intake/folder_names.h"
 #include "grader/course/class/intake/limits.h"
 #include "grader/course/class/intake/owner.h"
 #include "grader/course/class/intake/top.h"
-#include "support/table.h"
 #include "support/text.h"
 
 enum { STRAYS_KEPT = 1000 };
@@ -35,8 +35,7 @@ static void add_stray(sorting *sort, const char *path, const char *reason)
 
 static hand_in *work_of(sorting *sort, const walk_entry *entry, const owner *found)
 {
-    char *key = owner_key(found);
-    uint64_t *place = table_at(&sort->places, key, strlen(key));
+    uint64_t *place = slot_of(&sort->places, owner_key(found));
     if (!*place) {
         if (sort->places.count > MOST_STUDENTS)
             give_up("The download goes over the limit of %d students.", MOST_STUDENTS);
@@ -47,10 +46,9 @@ static hand_in *work_of(sorting *sort, const walk_entry *entry, const owner *fou
                              .note = text_copy("")};
         LIST_PUSH(
             &sort->taken.arrivals,
-            (arrival){who, text_copy(key), .work = hand_in_start(sort->lab, sort->taken.spool)});
+            (arrival){who, owner_key(found), .work = hand_in_start(sort->lab, sort->taken.spool)});
         *place = sort->taken.arrivals.count;
     }
-    free(key);
     arrival *theirs = &sort->taken.arrivals.items[*place - 1];
     theirs->who.late |= found->late;
     theirs->attachment = MAX(theirs->attachment, found->attachment);

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "grader/course/class/intake/file_names.h"
+#include "grader/course/class/intake/folder_names.h"
 #include "grader/course/class/intake/limits.h"
 #include "grader/course/class/intake/owner.h"
-#include "support/table.h"
 #include "support/text.h"
 
 enum { MOST_WRAPPERS = 8 };
@@ -30,11 +30,9 @@ char *walk_download(const walk_origin *from, walk_visitor *visit, void *context)
 
 static void count_owner(survey *level, const owner *who, const char *path)
 {
-    char *key = owner_key(who);
-    const bool is_new = (*table_at(&level->owners, key, strlen(key)))++ == 0;
+    const bool is_new = (*slot_of(&level->owners, owner_key(who)))++ == 0;
     if (is_archive_name(path) || likeness_to_lab(path, level->lab->number) != UNLIKE)
-        table_at(&level->owners_with_work, key, strlen(key));
-    free(key);
+        slot_of(&level->owners_with_work, owner_key(who));
     level->is_checkout |=
         text_equal(who->name, "labs") && text_starts_with(who->rest, level->lab->name);
     level->top.has_canvas_files |= who->platform == PLATFORM_CANVAS;

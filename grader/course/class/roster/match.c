@@ -4,11 +4,7 @@
 #include <string.h>
 
 #include "grader/course/class/intake/folder_names.h"
-#include "support/table.h"
 #include "support/text.h"
-
-// In place of a row, where two have a claim.
-#define SEVERAL UINT64_MAX
 
 // Names, ids and addresses are in the first few columns.
 enum { IDENTITY_COLUMNS = 8 };
@@ -22,25 +18,16 @@ typedef struct {
 
 typedef LIST(size_t) row_list;
 
-static void claim(uint64_t *holder, uint64_t row)
+static uint64_t row_named(table *names, const char *name)
 {
-    *holder = *holder && *holder != row ? SEVERAL : row;
-}
-
-static uint64_t row_named(const table *names, const char *name)
-{
-    char *key = name_key(name);
-    const uint64_t found = table_get(names, key, strlen(key));
-    free(key);
-    return found;
+    return *slot_of(names, name_key(name));
 }
 
 static void index_name(table *names, size_t row, const char *first, const char *second)
 {
-    char *whole = text_format("%s %s", first, second), *key = name_key(whole);
-    if (*first) claim(table_at(names, key, strlen(key)), row);
+    char *whole = text_format("%s %s", first, second);
+    if (*first) claim(slot_of(names, name_key(whole)), row);
     free(whole);
-    free(key);
 }
 
 // A folder may be named for a login, an address, or a name in either order.
@@ -85,12 +72,10 @@ static void index_group(row_finder *index, size_t row)
 {
     const char *group = index->group_of[row];
     if (!group || !*group) return;
-    char *key = name_key(group);
-    uint64_t *first = table_at(&index->groups, key, strlen(key));
+    uint64_t *first = slot_of(&index->groups, name_key(group));
     // "Team 1.1" and "Team 11" have one key, and are two groups.
     if (!*first || (*first != SEVERAL && strcasecmp(index->group_of[*first], group) != 0))
         claim(first, row);
-    free(key);
 }
 
 static row_finder index_rows(const roster *list, words *notes)
@@ -153,7 +138,7 @@ static void add_members(const row_finder *index, size_t first, student *who, row
 }
 
 // Returns what the instructor must know, as words to follow the student's name; or NULL.
-static const char *find_rows(const row_finder *index, student *who, row_list *rows)
+static const char *find_rows(row_finder *index, student *who, row_list *rows)
 {
     const platform ids = index->list->shape.platform;
     const bool has_id = *who->id && ids != PLATFORM_NONE &&

@@ -54,9 +54,8 @@ static bool is_from_this_run(const roster *list, const cell *grade, const studen
     return false;
 }
 
-static void write_score(const roster *list, cell *grade, student *who)
+static void remember_written(student *who)
 {
-    grade->replacement = grade_text(list, who->score);
     LIST_EACH (score, &who->written)
         if (*score == who->score) return;
     LIST_PUSH(&who->written, who->score);
@@ -68,7 +67,14 @@ static char *fill_row(const roster *list, size_t row_index, student *who)
     if (!who) return text_copy("is matched with no submission; the cell is left as it was");
     if (!who->has_score) return text_copy("has no score yet; the cell is left as it was");
     cell *grade = &list->book.rows.items[row_index].items[list->shape.grade_column];
-    if (shows_score(list, grade, who->score)) return NULL;
+    if (shows_score(list, grade, who->score)) {
+        // The gradebook has caught up. If an earlier score shows up there again, someone typed it.
+        if (is_from_this_run(list, grade, who)) {
+            LIST_FREE(&who->written);
+            remember_written(who);
+        }
+        return NULL;
+    }
     const double points = scaled(list, who->score);
     const bool is_empty = is_one_of(grade->text, "|-");
     if (is_one_of(grade->text, "EX")) return text_copy("is excused; the cell is left as it was");
@@ -77,7 +83,8 @@ static char *fill_row(const roster *list, size_t row_index, student *who)
                            grade->text, points);
     if (worksheet_is_locked(list, row_index))
         return text_format("has a grade that Moodle has locked, so %g is not filled in", points);
-    write_score(list, grade, who);
+    grade->replacement = grade_text(list, who->score);
+    remember_written(who);
     return is_empty ? NULL
                     : text_format("had %s from this run, and now has %g", grade->text, points);
 }

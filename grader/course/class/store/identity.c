@@ -6,11 +6,9 @@
 #include "grader/course/class/store/records.h"
 #include "grader/report/results.h"
 #include "support/digest.h"
-#include "support/table.h"
 #include "support/text.h"
 
 #define NOBODY SIZE_MAX
-#define SEVERAL UINT64_MAX
 
 // The ways to recognise a student, surest first.
 typedef enum { BY_KEY, BY_ID_AND_NAME, BY_ID, BY_NAME, WAYS } way;
@@ -35,13 +33,6 @@ static char *sign_of(const student *who, const arrival *came, way how)
     return how == BY_ID ? text_copy(who->id) : name_key(who->name);
 }
 
-static void add_sign(table *signs, char *sign, size_t place)
-{
-    uint64_t *holder = table_at(signs, sign, strlen(sign));
-    *holder = *holder || !*sign ? SEVERAL : place + 1;
-    free(sign);
-}
-
 static bool could_be_one(const student *known, const student *came, way how)
 {
     if (how == BY_NAME) return !*known->id || !*came->id;
@@ -56,14 +47,14 @@ static void pair_by(pairing *pairs, way how)
     const student *students = pairs->class->students.items;
     arrival *arrivals = pairs->taken->arrivals.items;
     for (size_t i = 0; i < pairs->class->students.count; i++)
-        add_sign(&known, sign_of(&students[i], NULL, how), i);
+        claim(slot_of(&known, sign_of(&students[i], NULL, how)), i + 1);
     for (size_t i = 0; i < pairs->taken->arrivals.count; i++)
-        add_sign(&arrived, sign_of(&arrivals[i].who, &arrivals[i], how), i);
+        claim(slot_of(&arrived, sign_of(&arrivals[i].who, &arrivals[i], how)), i + 1);
     for (size_t i = 0; i < pairs->taken->arrivals.count; i++) {
         student *came = &arrivals[i].who;
         char *sign = sign_of(came, &arrivals[i], how);
         const uint64_t found = table_get(&known, sign, strlen(sign));
-        if (pairs->places[i] == NOBODY && found && found != SEVERAL &&
+        if (*sign && pairs->places[i] == NOBODY && found && found != SEVERAL &&
             !pairs->is_paired[found - 1] && table_get(&arrived, sign, strlen(sign)) != SEVERAL &&
             could_be_one(&students[found - 1], came, how)) {
             pairs->places[i] = found - 1;
@@ -80,10 +71,7 @@ static void pair_by(pairing *pairs, way how)
 
 static uint64_t *namesakes(table *seen, const char *folder)
 {
-    char *name = caseless_name(folder);
-    uint64_t *count = table_at(seen, name, strlen(name));
-    free(name);
-    return count;
+    return slot_of(seen, caseless_name(folder));
 }
 
 static void add_newcomers(pairing *pairs)

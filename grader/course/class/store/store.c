@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <string.h>
 #include <sys/file.h>
@@ -48,23 +49,22 @@ void put_if_changed(const char *folder, const char *name, const char *bytes, siz
     if (!holds(folder, name, bytes, size)) folder_put(folder, name, bytes, size);
 }
 
-static bool lies_within(const char *path, const char *report, const char *part)
+// Whether `from` is the run's folder, or lies where the run keeps students' files.
+static bool is_in_the_way(const char *from, const char *report)
 {
-    char *inner = realpath(path, NULL), *outer = realpath(report, NULL);
-    char *slashed = text_format("%s/", inner ? inner : "");
-    char *prefix = text_format("%s/%s", outer ? outer : "", part);
-    const bool within = inner && outer && text_starts_with(slashed, prefix);
+    char *inner = realpath(from, NULL), *outer = realpath(report, NULL);
+    const char *rest =
+        inner && outer && text_starts_with(inner, outer) ? inner + strlen(outer) : NULL;
+    const bool is_so = rest && (!*rest || fnmatch("/students", rest, FNM_LEADING_DIR) == 0 ||
+                                fnmatch("/received", rest, FNM_LEADING_DIR) == 0);
     free(inner);
     free(outer);
-    free(slashed);
-    free(prefix);
-    return within;
+    return is_so;
 }
 
 void store_check(const char *report, const lab *which, const char *from)
 {
-    if (from && (lies_within(from, report, "students/") || lies_within(from, report, "received/") ||
-                 (lies_within(from, report, "") && lies_within(report, from, ""))))
+    if (from && is_in_the_way(from, report))
         give_up("REPORT=%s would be written over FROM=%s. Choose another folder.", report, from);
     json_t *state = json_get(report, "class.json");
     if (!from && !state)

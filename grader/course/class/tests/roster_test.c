@@ -253,6 +253,8 @@ Test(roster, only_a_cell_that_this_run_wrote_is_updated)
     cr_assert_str_eq(book.grades, "9 0 5.00 absent ");
     assert_contains(book.notes, "ann had 3.33 from this run, and now has 9.");
     assert_contains(book.notes, "bob keeps `0`");
+    fill(book.text, class);
+    assert_contains(fill(exported, class).notes, "ann keeps `3.33`");
 }
 
 Test(roster, a_groups_score_reaches_its_members_and_nobody_else)

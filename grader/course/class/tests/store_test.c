@@ -31,6 +31,8 @@ Test(class_store, a_later_download_adds_and_an_older_one_takes_nothing_back)
     assert_contains(pass("mail", ""), "came as \"Ann\"");
     cr_assert_str_eq(class_file("students/ann_1/lab1.cu"), "  ");
     assert_contains(pass("late", "SEED=5"), "4 students; 4 to grade");
+    assert_contains(grade_class("out", "SEED=5").output, "would be written over");
+    assert_contains(grade_class("out/students", "SEED=5").output, "would be written over");
     assert_status(shell("rm -r \"$SCRATCH\"/out/received/di_4"), 0);
     assert_contains(pass(NULL, "SEED=5"), "di (4): 0 -> absent");
 }
