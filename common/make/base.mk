@@ -20,7 +20,8 @@ $(foreach name,FROM REPORT RUBRICS ROSTER COLUMN TO COURSE CACHE_FOLDER, \
 # A students' copy has this file. There, no compiler's new warning may stop a build.
 IS_RELEASE := $(wildcard .release)
 CC := $(if $(filter default,$(origin CC)),gcc,$(CC))
-CFLAGS ?= -O2 -g
+# Full debugging information would slow the first build. CFLAGS="-O2 -g" gives it.
+CFLAGS ?= -O2 -g1 -pipe
 C_STANDARD := -std=c11 -D_GNU_SOURCE -Icommon -I.
 C_WARNINGS := -Wall -Wextra $(if $(IS_RELEASE),,-Werror) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 Q := $(if $(V),,@)

@@ -19,6 +19,7 @@ $(WARPSIM_LIB): $(call objects,$(WARPSIM_SOURCES))
 WARPSIM_CFLAGS := -fno-strict-aliasing -fno-math-errno -fno-trapping-math -ffp-contract=off
 $(BUILD)/obj/common/warpsim/%.o: EXTRA_CFLAGS += $(WARPSIM_CFLAGS)
 $(foreach part,isa machine checks,$(BUILD)/obj/common/warpsim/$(part)/%.o): CFLAGS += -O3
+$(BUILD)/obj/common/warpsim/page/%.o $(BUILD)/obj/common/warpsim/cli/%.o: CFLAGS += -O0
 
 # The runtime has no line information, so that a finding's host line is never one of its own.
 # It is linked into one object, in which its functions replace the weak `unsupported` ones.
