@@ -8,7 +8,8 @@ $(EXTRA_TESTS): $(call objects,$(shell find $(wildcard common grader solutions) 
 run_extra = env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS $(EXTRA_TESTS) --jobs 1 --filter '$(1)'
 
 ### test-gpu: run the tests that need a card
-test-gpu: $(EXTRA_TESTS) $(BUILD)/card/find_gpu ; $(Q)$(call run_extra,gpu_*/*)
+### records: write a card's answers to the simulator's hardware tests into build/records
+test-gpu records: $(EXTRA_TESTS) $(BUILD)/card/find_gpu ; $(Q)$(call run_extra,$(subst test-gpu,gpu_*,$@)/*)
 
 ### bench: measure every speed figure beside its peer (PARTS= picks some)
 BENCHMARKS := simulator gpu loop class

@@ -1,4 +1,4 @@
-// The simulator against what an H100 answered. hardware/record.sh makes the records.
+// The simulator against what an H100 answered. `make records` makes the records.
 #include "support/text.h"
 #include "warpsim/tests/simulate.h"
 

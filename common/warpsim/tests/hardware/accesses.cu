@@ -1,8 +1,8 @@
 // One warp makes one access in each launch: 1 to 16 bytes a lane, whole and partial warps, regular
 // and seeded random addresses. Each launch loads and stores in global and in shared memory.
 //
-// On the simulator (-DSIMULATED) it prints each launch's counts. On a card, record.sh takes the
-// same counts from Nsight Compute.
+// On the simulator (-DSIMULATED) it prints each launch's counts. On a card, `make records` takes
+// the same counts from Nsight Compute.
 #include <stdio.h>
 
 #include "random.h"
