@@ -37,6 +37,20 @@ static bool wait_together(waiter a, waiter b)
            (a.path->pc == b.path->pc || barrier_of(a)->place == barrier_of(b)->place);
 }
 
+static void note_block(finding *found, waiter who)
+{
+    const launch *l = who.warp->launch;
+    finding_note(found, "in %s of `%.100s`", block_name(l, who.warp->block->number).text, l->name);
+}
+
+static void explain_error(finding *found, waiter who, const char *consequence)
+{
+    note_block(found, who);
+    finding_note(found, "%s", consequence);
+    finding_help(found, "every thread of the block must reach the same `__syncthreads()`: move it "
+                        "out of any `if` or loop whose condition differs between threads");
+}
+
 static void report_divergence(finding_log *log, waiter a, waiter b)
 {
     finding *found =
@@ -47,14 +61,10 @@ static void report_divergence(finding_log *log, waiter a, waiter b)
         b = a;
         a = earlier;
     }
-    const launch *l = a.warp->launch;
     finding_say(found, "threads of one block wait at different barriers");
     finding_label(found, site_of(a), "%s waits here", name_of(a).text);
     finding_label(found, site_of(b), "%s waits here", name_of(b).text);
-    finding_note(found, "in %s of `%.100s`", block_name(l, a.warp->block->number).text, l->name);
-    finding_note(found, "a GPU may hang, or let them through too early");
-    finding_help(found, "every thread of the block must reach the same `__syncthreads()`: move it "
-                        "out of any `if` or loop whose condition differs between threads");
+    explain_error(found, a, "a GPU may hang, or let them through too early");
 }
 
 static void report_exit(finding_log *log, waiter waiting, unsigned gone)
@@ -66,8 +76,7 @@ static void report_exit(finding_log *log, waiter waiting, unsigned gone)
     finding_say(found, "some threads exit without reaching this barrier");
     finding_label(found, site_of(waiting), "%s waits here, but %s has exited",
                   name_of(waiting).text, thread_name(l, gone).text);
-    finding_note(found, "in %s of `%.100s`", block_name(l, waiting.warp->block->number).text,
-                 l->name);
+    note_block(found, waiting);
     finding_note(found, "current GPUs count an exited thread as arrived, but it no longer fills "
                         "in its share of shared memory");
     finding_help(found, "let every thread reach the `__syncthreads()`, and guard only the work");
@@ -83,11 +92,7 @@ static void report_detour(finding_log *log, waiter waiting, unsigned gone, site 
     finding_label(found, site_of(waiting), "%s waits here", name_of(waiting).text);
     finding_label(found, condition, "%s goes around it, and runs to the end of the kernel",
                   thread_name(l, gone).text);
-    finding_note(found, "in %s of `%.100s`", block_name(l, waiting.warp->block->number).text,
-                 l->name);
-    finding_note(found, "CUDA leaves this undefined, so a GPU may get it right by luck");
-    finding_help(found, "every thread of the block must reach the same `__syncthreads()`: move it "
-                        "out of any `if` or loop whose condition differs between threads");
+    explain_error(found, waiting, "CUDA leaves this undefined, so a GPU may get it right by luck");
 }
 
 static void judge_exit(barrier_checker *c, waiter waiting, uint32_t start, unsigned gone)

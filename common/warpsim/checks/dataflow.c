@@ -100,37 +100,38 @@ bool same_address(const program *code, const instruction *a, const instruction *
     return first.offset == second.offset && same_value(code, first.base, second.base);
 }
 
-/// Whether some value that arithmetic starts from, on the way to @p use, passes a test.
-static bool any_origin(const program *code, operand_use use, bool (*test)(const program *, slot),
-                       int depth)
+/// Where a value comes from.
+enum { FROM_BLOCK_INDEX = 1, FROM_THREAD = 2 };
+
+static unsigned origins_of(const program *code, operand_use use, int depth)
 {
     const instruction *step = definition_of(code, use);
-    if (!computes(step) || depth <= 0) return test(code, use.which);
-    for (unsigned i = 0; i < step->in_count; i++)
-        if (any_origin(code, input_of(step, i), test, depth_below(step, depth))) return true;
-    return false;
-}
-
-static bool is_each_warps_own(const program *code, slot s)
-{
-    return slot_row(s) >= code->common_rows;
-}
-
-static bool is_block_index(const program *code, slot s)
-{
-    const ptx_operand *fixed = preset_of(code, s);
-    return fixed && fixed->kind == OPERAND_SPECIAL && fixed->index >= SPECIAL_CTAID_X &&
-           fixed->index <= SPECIAL_CTAID_Z;
+    if (computes(step) && depth > 0) {
+        unsigned origins = 0;
+        for (unsigned i = 0; i < step->in_count; i++)
+            origins |= origins_of(code, input_of(step, i), depth_below(step, depth));
+        return origins;
+    }
+    if (slot_row(use.which) < code->common_rows) return 0;
+    const ptx_operand *fixed = preset_of(code, use.which);
+    return fixed && fixed->index >= SPECIAL_CTAID_X && fixed->index <= SPECIAL_CTAID_Z
+               ? FROM_BLOCK_INDEX
+               : FROM_THREAD;
 }
 
 bool is_uniform(const program *code, operand_use use)
 {
-    return !any_origin(code, use, is_each_warps_own, MAX_DEPTH);
+    return !origins_of(code, use, MAX_DEPTH);
+}
+
+bool is_same_in_block(const program *code, operand_use use)
+{
+    return !(origins_of(code, use, MAX_DEPTH) & FROM_THREAD);
 }
 
 bool comes_from_block_index(const program *code, operand_use use)
 {
-    return any_origin(code, use, is_block_index, MAX_DEPTH);
+    return origins_of(code, use, MAX_DEPTH) & FROM_BLOCK_INDEX;
 }
 
 code_loop loop_around(const program *code, const instruction *step)

@@ -35,6 +35,9 @@ bool same_address(const program *code, const instruction *a, const instruction *
 /** @brief Whether a value is computed from literals and the kernel's parameters alone. */
 bool is_uniform(const program *code, operand_use use);
 
+/** @brief The same, but `blockIdx` may go into it too. */
+bool is_same_in_block(const program *code, operand_use use);
+
 /** @brief Whether arithmetic leads from `blockIdx` to a value. */
 bool comes_from_block_index(const program *code, operand_use use);
 

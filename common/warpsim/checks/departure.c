@@ -68,12 +68,13 @@ static bool parts_ways(const program *code, const uint8_t *marks, uint32_t pc)
     return leaves(&code->code.items[pc]);
 }
 
-static statement_kind statement_of(const instruction *step, const source_reader *sources)
+static statement_kind statement_of(const instruction *step, unsigned barrier_line,
+                                   const source_reader *sources)
 {
     const site *where = step->where;
     if (!where->file || where->in_library) return STATEMENT_OTHER;
     char *text = source_read(sources, where->file);
-    const statement_kind kind = statement_at(text, where->line);
+    const statement_kind kind = statement_at(text, where->line, barrier_line);
     free(text);
     return kind;
 }
@@ -84,11 +85,22 @@ static bool condition_returns(const program *code, operand_use condition,
 {
     const instruction *step = definition_of(code, condition);
     if (!step || depth == 0) return false;
-    if (statement_of(step, sources) == STATEMENT_RETURNS) return true;
+    if (statement_of(step, 0, sources) == STATEMENT_RETURNS) return true;
     for (unsigned i = 0; step->form.type == TYPE_PRED && i < step->in_count; i++)
         if (condition_returns(code, (operand_use){step, step->in[i]}, sources, depth - 1))
             return true;
     return false;
+}
+
+/// Up to here a block's threads all go one way, so a `return` explains nobody's absence.
+static uint32_t first_split(const program *code)
+{
+    const instruction *step = code->code.items, *end = step + code->code.count;
+    while (step < end &&
+           (!step->guard || (is_same_in_block(code, (operand_use){step, step->guard}) &&
+                             !loop_around(code, step).latch)))
+        step++;
+    return step - code->code.items;
 }
 
 site *condition_around_barrier(const program *code, uint32_t start, uint32_t barrier,
@@ -97,11 +109,13 @@ site *condition_around_barrier(const program *code, uint32_t start, uint32_t bar
     uint8_t *marks = mark_paths(code, start, barrier);
     site *condition = NULL;
     bool may_return = false;
-    for (uint32_t pc = 0; pc < code->code.count && !may_return; pc++) {
+    for (uint32_t pc = first_split(code); pc < code->code.count && !may_return; pc++) {
         if (!parts_ways(code, marks, pc)) continue;
         const instruction *step = &code->code.items[pc];
+        const unsigned barrier_line =
+            ptx_line_beside(code->module, code->code.items[barrier].location, step->location);
         may_return =
-            statement_of(step, sources) != STATEMENT_STAYS ||
+            statement_of(step, barrier_line, sources) != STATEMENT_SKIPS ||
             condition_returns(code, (operand_use){step, step->guard}, sources, MAX_CONDITION_DEPTH);
         if (!condition || pc < barrier) condition = step->where;
     }

@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
     region *to, *from;
     uint64_t to_offset, from_offset, size;
-    bool is_fill;
 } transfer;
 
 /** @brief Lanes that meet at a shuffle, vote or `__syncwarp`, perhaps from several places. */

@@ -178,6 +178,7 @@ static void link_statement(linker *l, const ptx_statement *s)
         new_instruction(s->form, s->out_count, s->in_count, ptx_site(l->module, s->location));
     step.guard_negated = s->guard_negated;
     step.unsupported = s->unsupported;
+    step.location = s->location;
     if (s->guard.kind) step.guard = slot_for_register(&l->slots, s->guard.index);
     link_inputs(l, s, &step);
     for (unsigned i = 0; i < s->out_count; i++)
@@ -285,6 +286,7 @@ static void link_function(linker *l, size_t number)
 program *program_link(ptx_module *module, size_t kernel, const uint64_t *addresses)
 {
     program *code = NEW(program);
+    code->module = module;
     code->kernel = &module->functions.items[kernel];
     code->unsupported = code->kernel->unsupported;
     code->function_count = module->functions.count;

@@ -105,3 +105,15 @@ uint32_t ptx_place(const ptx_module *module, uint32_t location)
     }
     return place;
 }
+
+unsigned ptx_line_beside(const ptx_module *module, uint32_t location, uint32_t other)
+{
+    const ptx_location *beside = &module->locations.items[other];
+    const uint32_t call = ptx_place(module, beside->inlined_at);
+    for (int depth = 0; location && depth < MAX_INLINE_DEPTH; depth++) {
+        const ptx_location *at = &module->locations.items[location];
+        if (at->file == beside->file && ptx_place(module, at->inlined_at) == call) return at->line;
+        location = at->inlined_at;
+    }
+    return 0;
+}

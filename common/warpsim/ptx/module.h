@@ -162,4 +162,7 @@ site *ptx_site(ptx_module *module, uint32_t location);
 /** @brief A number that two locations share if they are one place, inlined through one chain. */
 uint32_t ptx_place(const ptx_module *module, uint32_t location);
 
+/** @brief The line that holds or calls a location, in the function of @p other; 0 if none does. */
+unsigned ptx_line_beside(const ptx_module *module, uint32_t location, uint32_t other);
+
 #endif

@@ -2,6 +2,8 @@
  * @file parse_body.c
  * @brief A function's body: scopes, declarations, labels and line information.
  */
+#include <string.h>
+
 #include "support/text.h"
 #include "warpsim/ptx/parser.h"
 
@@ -58,7 +60,7 @@ static ptx_location parse_position(lexer *in)
 }
 
 // location := ".loc" position ("," "function_name" name ("+" count)? "," "inlined_at" position)?
-void parse_location(parser *p)
+static void parse_location(parser *p)
 {
     const ptx_location position = parse_position(&p->in);
     ptx_location at = position;
@@ -74,6 +76,10 @@ void parse_location(parser *p)
         }
     }
     if (at.line == 0) return; // Code that the compiler made up goes with the line before it.
+    // After such code nvcc names that line again, but leaves out where it was inlined.
+    ptx_location current = p->module->locations.items[p->location];
+    current.inlined_at = 0;
+    if (!memcmp(&at, &current, sizeof at)) return;
     p->location = p->module->locations.count;
     LIST_PUSH(&p->module->locations, at);
     *table_at(&p->latest_location, &position, sizeof position) = p->location;

@@ -74,7 +74,6 @@ uint64_t literal_as(literal value, ptx_type type);
 
 // parse_body.c
 void parse_body(parser *p);
-void parse_location(parser *p);
 
 // parse_statement.c
 void parse_statement(parser *p);

@@ -50,6 +50,7 @@ typedef struct instruction {
     uint32_t target, otherwise; /**< Where a branch goes if its guard holds, and if not. */
     uint32_t first_argument, argument_count; /**< A call's part of the program's `arguments`. */
     uint32_t place;                          /**< For a barrier or a call, see ptx_place(). */
+    uint32_t location;                       /**< In the module's `locations`. */
     site *where;
     const char *unsupported;
 } instruction;
@@ -79,6 +80,7 @@ typedef struct {
 } local_array;
 
 typedef struct {
+    const ptx_module *module;
     const ptx_function *kernel;
     LIST(instruction) code; /**< The kernel starts at 0. */
     LIST(uint32_t) arguments;

@@ -51,7 +51,65 @@ static bool is_among(source_token t, const char *words)
     return false;
 }
 
-/// A statement of one word in capitals, such as `LEAVE;` or `CHECK(i);`, may hide a `return`.
+static bool is_same_word(source_token a, source_token b)
+{
+    return a.length == b.length && !memcmp(a.start, b.start, a.length);
+}
+
+/// NULL if there is no such line.
+static const char *start_of_line(const char *source, unsigned line)
+{
+    for (; source && line > 1; line--) source = source_next_line(source);
+    return line ? source : NULL;
+}
+
+static int nesting(source_token t)
+{
+    return is_among(t, " ( { ") - is_among(t, " ) } ");
+}
+
+/// The word that starts a condition which lies on a line, or runs on into it.
+static source_token keyword_of(const char *source, const char *line)
+{
+    const char *line_end = strchrnul(line, '\n');
+    source_token keyword = {0};
+    int depth = 0;
+    for (source_token t = token_from(source); t.start < line_end; t = token_after(t)) {
+        depth += nesting(t);
+        if (is_among(t, " if for while switch ")) keyword = t, depth = 0;
+        if (keyword.length && t.start >= line) return keyword;
+        if (depth <= 0 && t.start != keyword.start) keyword.length = 0;
+    }
+    return (source_token){0};
+}
+
+/// Takes in every `else`, and any other statement that starts on the same line.
+static const char *end_of_statement(source_token t, const char *line)
+{
+    const char *line_end = strchrnul(line, '\n');
+    for (int depth = 0; t.length && (depth += nesting(t)) >= 0; t = token_after(t)) {
+        const source_token next = token_after(t);
+        const bool may_end = depth == 0 && is_among(t, " ; } ");
+        if (may_end && next.start > line_end && !is_among(next, " else ")) break;
+    }
+    return t.start + t.length;
+}
+
+static const char *end_of_block(const char *inside)
+{
+    source_token t = token_from(inside);
+    for (int depth = 0; t.length && (depth += nesting(t)) >= 0;) t = token_after(t);
+    return t.start + t.length;
+}
+
+static bool has_word(const char *from, const char *end, const char *words)
+{
+    for (source_token t = token_from(from); t.start < end; t = token_after(t))
+        if (is_among(t, words)) return true;
+    return false;
+}
+
+/// A statement of one word in capitals, such as `LEAVE;` or `CHECK(i);`.
 static bool looks_like_macro(source_token before, source_token t)
 {
     return is_among(before, " ) { } ; else ") && isupper((unsigned char)*t.start) &&
@@ -59,23 +117,53 @@ static bool looks_like_macro(source_token before, source_token t)
            is_among(token_after(t), " ; ( ");
 }
 
-statement_kind statement_at(const char *source, unsigned line)
-{
-    for (; source && line > 1; line--) source = source_next_line(source);
-    if (!source || !line) return STATEMENT_OTHER;
-    const char *line_end = strchrnul(source, '\n');
-    source_token t = token_from(source);
-    while (is_among(t, " { } else ")) t = token_after(t);
-    if (t.start > line_end || !is_among(t, " if for while do switch ")) return STATEMENT_OTHER;
+/// @param source Where to look up macros. One that is not found there may hide a `return`.
+static bool may_return(const char *source, const char *from, const char *end);
 
-    for (int depth = 0; t.length && depth >= 0; t = token_after(t)) {
-        const source_token next = token_after(t);
-        if (is_among(t, " return goto asm ") || looks_like_macro(t, next)) return STATEMENT_RETURNS;
-        depth += is_among(t, " ( { ") - is_among(t, " ) } ");
-        const bool may_end = depth == 0 && is_among(t, " ; } ");
-        if (may_end && next.start > line_end && !is_among(next, " else ")) break;
-    }
-    return STATEMENT_STAYS;
+static bool macro_may_return(const char *source, source_token name)
+{
+    source_token t = token_from(source);
+    while (t.length && !(is_among(t, " define ") && is_same_word(token_after(t), name)))
+        t = token_after(t);
+    const char *end = strchrnul(t.start, '\n');
+    while (*end && end[-1 - (end[-1] == '\r')] == '\\') end = strchrnul(end + 1, '\n');
+    return !t.length || may_return("", token_after(token_after(t)).start, end);
+}
+
+static bool may_return(const char *source, const char *from, const char *end)
+{
+    source_token before = {";", 1};
+    for (source_token t = token_from(from); t.start < end; before = t, t = token_after(t))
+        if (is_among(t, " return goto asm ") ||
+            (looks_like_macro(before, t) && macro_may_return(source, t)))
+            return true;
+    return false;
+}
+
+/// Whether a statement that comes after a barrier can end the loop that holds it.
+static bool ends_loop(const char *source, source_token keyword, const char *end,
+                      const char *barrier)
+{
+    const char *loop_end = end_of_block(barrier);
+    if (may_return(source, barrier, loop_end)) return false;
+    if (end <= loop_end) return has_word(keyword.start, end, " break ");
+    return is_among(keyword, " while ") && keyword.start == after_space(loop_end);
+}
+
+statement_kind statement_at(const char *source, unsigned line, unsigned barrier_line)
+{
+    const char *start = start_of_line(source, line), *barrier = start_of_line(source, barrier_line);
+    const source_token keyword = start ? keyword_of(source, start) : (source_token){0};
+    if (!keyword.length) return STATEMENT_OTHER;
+    const char *end = end_of_statement(keyword, start);
+    if (may_return(source, MIN(start, keyword.start), end)) return STATEMENT_RETURNS;
+    if (!barrier) return STATEMENT_OTHER;
+    // nvcc sends a thread straight to the exit from any condition that settles a later `return`.
+    const bool skips = barrier < start
+                           ? ends_loop(source, keyword, end, barrier)
+                           : barrier < end || (barrier < end_of_block(end) &&
+                                               !may_return(source, end, strchrnul(barrier, '\n')));
+    return skips ? STATEMENT_SKIPS : STATEMENT_OTHER;
 }
 
 /// Whether @p name is being declared as an array, as in `float name[` or, after another, `, name[`.
@@ -106,16 +194,10 @@ static token_list local_arrays_in(const char *source)
     return names;
 }
 
-static bool is_same_word(source_token a, source_token b)
-{
-    return a.length == b.length && !memcmp(a.start, b.start, a.length);
-}
-
 char *local_arrays_used_at(const char *source, unsigned line)
 {
-    const char *start = source;
-    for (; start && line > 1; line--) start = source_next_line(start);
-    if (!start || !line) return NULL;
+    const char *start = start_of_line(source, line);
+    if (!start) return NULL;
     const char *end = strchrnul(start, '\n');
     token_list names = local_arrays_in(source);
     char *used = NULL;

@@ -9,13 +9,16 @@
 #define WARPSIM_STATEMENT_H
 
 typedef enum {
-    STATEMENT_OTHER,   /**< No `if`, loop or `switch`, or one that a macro hides. */
-    STATEMENT_STAYS,   /**< One of those, with no way out of the function inside it. */
-    STATEMENT_RETURNS, /**< One of those, with a `return`, a `goto` or an `asm` inside it. */
+    STATEMENT_RETURNS, /**< An `if`, loop or `switch` with a `return`, `goto` or `asm` inside. */
+    STATEMENT_SKIPS,   /**< One that leads around the barrier, with none of these on the way. */
+    STATEMENT_OTHER,   /**< Anything else, such as one that a macro hides. */
 } statement_kind;
 
-/** @brief Looks at the statement that starts a line, counted from 1. @p source may be NULL. */
-statement_kind statement_at(const char *source, unsigned line);
+/**
+ * @brief Looks at the statement whose condition is on a line. @p source may be NULL.
+ * @param barrier_line That of a barrier in the same function, or 0. Lines count from 1.
+ */
+statement_kind statement_at(const char *source, unsigned line, unsigned barrier_line);
 
 /**
  * @brief Names the local arrays that a line uses, which PTX does not. @p source may be NULL.

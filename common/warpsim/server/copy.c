@@ -159,12 +159,8 @@ static cuda_status enqueue(call *c, const side *to, const side *from, uint32_t s
 {
     const uint64_t width = c->request.copy.width, height = c->request.copy.height;
     for (uint64_t row = 0; row < height && (to->region || (from && from->region)); row++) {
-        const transfer copy = {to->region,
-                               from ? from->region : NULL,
-                               row_offset(to, row),
-                               from ? row_offset(from, row) : 0,
-                               width,
-                               !from};
+        const transfer copy = {to->region, from ? from->region : NULL, row_offset(to, row),
+                               from ? row_offset(from, row) : 0, width};
         NOTIFY(&c->sim->machine, transferred, &copy);
     }
     c->sim->nanoseconds += COPY_NANOSECONDS + width * height / BYTES_PER_NANOSECOND;

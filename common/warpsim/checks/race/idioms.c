@@ -66,6 +66,28 @@ static bool overwrites(const instruction *step)
     return step->form.role == ROLE_STORE || step->form.mode == MODE_EXCH;
 }
 
+static bool is_invariant_input(const program *code, const instruction *step, unsigned input)
+{
+    const code_loop around = loop_around(code, step);
+    return around.latch && is_invariant(code, around, (operand_use){step, step->in[input]});
+}
+
+/// An `atomicCAS` that a loop repeats with the same new value needs no look at its result.
+static bool is_retried(const program *code, const instruction *cas)
+{
+    return is_invariant_input(code, cas, 0) && is_invariant_input(code, cas, 2);
+}
+
+/// Whether an operand is one of two values, and nothing is computed from them.
+static bool is_choice(const program *code, operand_use use)
+{
+    const instruction *source = definition_of(code, use);
+    while (source && source->form.role == ROLE_MOVE)
+        source = definition_of(code, (operand_use){source, source->in[0]});
+    return !source || form_is(&source->form, "min") || form_is(&source->form, "max") ||
+           form_is(&source->form, "selp");
+}
+
 /// Whether an atomic does the right thing even if the read before it is out of date.
 static bool checks_again(const follower *f)
 {
@@ -75,11 +97,9 @@ static bool checks_again(const follower *f)
     const bool is_fed = holds(f, step->in[1]) || (mode == MODE_CAS && holds(f, step->in[2]));
     if (step->out_count) return mode == MODE_CAS || mode == MODE_EXCH || !is_fed;
     if (overwrites(step)) return !is_fed && is_uniform(f->code, operand);
-    if (mode == MODE_MIN || mode == MODE_MAX) {
-        const instruction *source = is_fed ? definition_of(f->code, operand) : NULL;
-        return !source || form_is(&source->form, "min") || form_is(&source->form, "max");
-    }
-    return mode == MODE_OR || mode == MODE_AND || (mode == MODE_CAS && !is_fed);
+    if (mode == MODE_MIN || mode == MODE_MAX) return !is_fed || is_choice(f->code, operand);
+    if (mode == MODE_CAS) return !is_fed || is_retried(f->code, step);
+    return mode == MODE_OR || mode == MODE_AND;
 }
 
 /// Whether a step asks which of two values is the larger.
@@ -95,8 +115,9 @@ static bool ranks(const instruction *step)
 /// is only suspect where the thread stores the very value that it ranked against the old one.
 static bool stores_the_winner(const follower *f, operand_use rival)
 {
-    const operand_use stored = {f->step, f->step->in[1]};
-    return rival.user && overwrites(f->step) && !f->step->out_count &&
+    const bool tries_once = f->step->form.mode == MODE_CAS && !checks_again(f);
+    const operand_use stored = {f->step, f->step->in[tries_once ? 2 : 1]};
+    return rival.user && (overwrites(f->step) || tries_once) && !f->step->out_count &&
            (same_value(f->code, rival, stored) || definition_of(f->code, stored) == rival.user) &&
            !is_uniform(f->code, rival);
 }
@@ -118,11 +139,21 @@ static bool passes_address_on(const follower *f)
                       (operand_use){step, step->in[1]});
 }
 
+/// Whether a loop tries `atomicCAS` on a read's address. It may do so above the read.
+static bool retries(const program *code, code_loop around, const instruction *read)
+{
+    for (const instruction *step = around.head; step != around.latch; step++)
+        if (step->form.mode == MODE_CAS && !only_reads(code, step) &&
+            same_address(code, read, step))
+            return true;
+    return false;
+}
+
 static void examine_guard(const program *code, const instruction *read, read_habits *habits)
 {
     follower f = follow(code, read);
     operand_use rival = {0};
-    bool found = false, escapes = false;
+    bool found = retries(code, loop_around(code, read), read), escapes = false;
     while (!escapes && advance(&f) && f.step->form.role != ROLE_BARRIER) {
         const instruction *step = f.step;
         if (f.uses_value && ranks(step) && !rival.user)
@@ -155,23 +186,32 @@ static bool decides_branch(const program *code, const instruction *read)
     return decides;
 }
 
-static bool repeats_in_place(const program *code, const instruction *step)
+/// Whether a read's value decides if its loop goes round again. A look-back waits and moves on to
+/// the next tile in one loop, so its address does not stay the same.
+static bool steers_loop(const program *code, const instruction *read)
 {
-    const code_loop around = loop_around(code, step);
-    return around.latch && is_invariant(code, around, (operand_use){step, step->in[0]});
+    const code_loop around = loop_around(code, read);
+    follower f = follow(code, read);
+    bool steers = false;
+    while (!steers && around.latch && advance(&f) && f.step <= around.latch)
+        steers = f.step->form.role == ROLE_BRANCH && holds(&f, f.step->guard) &&
+                 code->code.items + MAX(f.step->target, f.step->otherwise) > around.latch;
+    free(f.holds_value);
+    return steers;
 }
 
-static bool polls(const program *code, const instruction *read)
+/// The loop that waits on a read's address. The first look is often a read of its own, ahead of it.
+static code_loop polling_loop(const program *code, const instruction *read)
 {
-    // The first look at the flag is often a read of its own, ahead of the loop.
     const instruction *end = code->code.items + code->code.count;
     for (const instruction *step = read; step < end && step - read < LOOK_AHEAD; step++) {
         if (step->form.role == ROLE_BARRIER) break;
         if (is_strong(step) && only_reads(code, step) && same_address(code, read, step) &&
-            repeats_in_place(code, step))
-            return true;
+            (is_invariant_input(code, step, 0) ||
+             (step->form.space == SPACE_GLOBAL && steers_loop(code, step))))
+            return loop_around(code, step);
     }
-    return false;
+    return (code_loop){0};
 }
 
 static bool awaits_block_index(const program *code, const instruction *read)
@@ -190,8 +230,10 @@ read_habits examine_read(const program *code, const instruction *read)
     read_habits habits = {.decides_branch = decides_branch(code, read)};
     if (!only_reads(code, read)) return habits;
     examine_guard(code, read, &habits);
-    habits.polls = is_strong(read) && !habits.goes_stale && polls(code, read);
-    habits.polls_by_block_index =
-        habits.polls && habits.decides_branch && awaits_block_index(code, read);
+    if (!is_strong(read) || habits.goes_stale) return habits;
+    const code_loop around = polling_loop(code, read);
+    habits.polls = around.latch;
+    habits.polls_by_block_index = habits.polls && habits.decides_branch &&
+                                  !retries(code, around, read) && awaits_block_index(code, read);
     return habits;
 }

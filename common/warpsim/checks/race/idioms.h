@@ -28,7 +28,7 @@ typedef struct {
     bool guards_atomic; /**< It only seeds or guards an atomic that checks again. */
     bool goes_stale;    /**< An atomic on the same address trusts it. */
     bool decides_branch;
-    bool polls;                /**< It is repeated at one address until it sees what it wants... */
+    bool polls;                /**< A loop repeats it until it sees what it wants... */
     bool polls_by_block_index; /**< ...and `blockIdx` chooses the address, or what is wanted. */
 } read_habits;
 

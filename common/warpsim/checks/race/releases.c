@@ -68,29 +68,51 @@ static uint32_t last_found(const release_graph *graph, search_kind kind, const r
     return owner->search[kind] == graph->searches[kind].number ? owner->last_found[kind] : 0;
 }
 
-/// Visits one more node, and returns its release if it has one.
-static const release *search_on(release_graph *graph, search_kind kind)
+/// Visits one more node, and returns its `release`.
+static uint32_t search_on(release_graph *graph, search_kind kind)
 {
     const release_node node = *node_of(graph, take_latest(&graph->searches[kind]));
     reach(graph, kind, node.parents[0]);
     reach(graph, kind, node.parents[1]);
-    if (!node.release) return NULL;
+    if (!node.release) return 0;
     release_entry *entry = &graph->releases.items[node.release - 1];
     release_owner *owner = &graph->owners.items[entry->owner];
     entry->next_found[kind] = last_found(graph, kind, owner);
     owner->search[kind] = graph->searches[kind].number;
     owner->last_found[kind] = node.release;
-    return &entry->fence;
+    return node.release;
 }
 
-static bool release_covers(const release *fence, uint64_t block_number, record access)
+static bool release_covers(const release_graph *graph, uint32_t number, uint64_t block_number,
+                           record access)
 {
-    if (fence->block != block_number) return false;
+    const release *fence = number ? &graph->releases.items[number - 1].fence : NULL;
+    if (!fence || fence->block != block_number) return false;
     if (access < fence->barrier_time) return true;
     const unsigned thread = access & RECORD_THREAD;
     const lane_mask lane = thread / WARP_SIZE == fence->warp ? lane_bit(thread % WARP_SIZE) : 0;
     return (fence->lanes & lane && access < fence->time) ||
            (fence->synced_lanes & lane && access < fence->synced_time);
+}
+
+/// One more than the number of a release that the search's root includes, and that covers an
+/// access; or 0.
+static uint32_t find_cover(release_graph *graph, search_kind kind, const release_owner *owner,
+                           uint64_t block_number, record access)
+{
+    const release_search *search = &graph->searches[kind];
+    uint32_t found = last_found(graph, kind, owner);
+    for (; found; found = graph->releases.items[found - 1].next_found[kind])
+        if (release_covers(graph, found, block_number, access)) return found;
+    const bool has_witness = release_covers(graph, owner->witnessed, block_number, access);
+    while (!has_witness || node_of(graph, owner->witness)->search[kind] != search->number) {
+        // A node from before the access cannot lead to a fence after it.
+        if (!search->frontier.count || node_of(graph, search->frontier.items[0])->time <= access)
+            return 0;
+        found = search_on(graph, kind);
+        if (release_covers(graph, found, block_number, access)) return found;
+    }
+    return owner->witnessed;
 }
 
 bool knowledge_covers(release_graph *graph, search_kind kind, knowledge known,
@@ -106,17 +128,10 @@ bool knowledge_covers(release_graph *graph, search_kind kind, knowledge known,
         search->frontier.count = 0;
         reach(graph, kind, known);
     }
-    for (uint32_t found = last_found(graph, kind, &graph->owners.items[owner_number - 1]); found;) {
-        const release_entry *entry = &graph->releases.items[found - 1];
-        if (release_covers(&entry->fence, block_number, access)) return true;
-        found = entry->next_found[kind];
-    }
-    // A node from before the access cannot lead to a fence after it.
-    while (search->frontier.count && node_of(graph, search->frontier.items[0])->time > access) {
-        const release *fence = search_on(graph, kind);
-        if (fence && release_covers(fence, block_number, access)) return true;
-    }
-    return false;
+    release_owner *owner = &graph->owners.items[owner_number - 1];
+    const uint32_t found = find_cover(graph, kind, owner, block_number, access);
+    if (found) owner->witnessed = found, owner->witness = known;
+    return found;
 }
 
 void release_graph_free(release_graph *graph)

@@ -43,6 +43,8 @@ typedef struct {
 
 typedef struct {
     uint32_t search[SEARCHES], last_found[SEARCHES];
+    uint32_t witnessed; /**< The block's release that last answered a question... */
+    knowledge witness;  /**< ...from this node. A later search that gets here can stop. */
 } release_owner;
 
 /** @brief A search goes on where it left off, while the questions come from one node. */

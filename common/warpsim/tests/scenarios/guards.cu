@@ -13,6 +13,9 @@
 KERNEL(maximum, if (m > *best) atomicMax(best, m))
 KERNEL(maximum_of_both, atomicMax(best, max(m, *best)))
 KERNEL(retry, for (int seen = *best; m > seen;) seen = atomicCAS(best, seen, m))
+KERNEL(float_maximum_of_both, atomicMax(best, __float_as_int(fmaxf(m, *(float *)best))))
+KERNEL(retry_by_reading, for (int seen; (seen = *best) < m;) atomicCAS(best, seen, m))
+KERNEL(retry_volatile, for (int seen; (seen = *(volatile int *)best) < m;) atomicCAS(best, seen, m))
 KERNEL(claim, if (*best == 0) atomicCAS(best, 0, m))
 KERNEL(set_bit, if (!(*best & m)) atomicOr(best, m))
 KERNEL(same_value, if (m && *best != 7) atomicExch(best, 7))
@@ -23,6 +26,8 @@ KERNEL(exchange_sum, atomicExch(best, *best + m))
 KERNEL(exchange_volatile, if (m > *(volatile int *)best) atomicExch(best, m))
 KERNEL(exchange_atomic_read, if (m > atomicAdd(best, 0)) atomicExch(best, m))
 KERNEL(one_try, const int seen = *best; if (m > seen) atomicCAS(best, seen, m))
+KERNEL(one_try_volatile, const int seen = *(volatile int *)best; if (m > seen) atomicCAS(best, seen, m))
+KERNEL(one_try_each, for (int v = m; v < 200; v += 50) { const int seen = *best; if (v > seen) atomicCAS(best, seen, v); })
 KERNEL(add_difference, const int seen = *best; if (m > seen) atomicAdd(best, m - seen))
 KERNEL(add_if_room, if (*best < m) atomicAdd(best, 1))
 // clang-format on
@@ -40,6 +45,9 @@ static const scenario ALL[] = {
     SAFE(maximum),
     SAFE(maximum_of_both),
     SAFE(retry),
+    SAFE(float_maximum_of_both),
+    SAFE(retry_by_reading),
+    SAFE(retry_volatile),
     SAFE(claim),
     SAFE(set_bit),
     SAFE(same_value),
@@ -50,6 +58,8 @@ static const scenario ALL[] = {
     STALE(exchange_volatile),
     STALE(exchange_atomic_read),
     STALE(one_try),
+    STALE(one_try_volatile),
+    STALE(one_try_each),
     STALE(add_difference),
     STALE(add_if_room),
 };

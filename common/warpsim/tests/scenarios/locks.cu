@@ -125,6 +125,24 @@ template <bool by_ticket> __global__ void chain(int *w)
     sums[tile] = before + 1;
 }
 
+// The state and the sum share a word, so no fence is needed. One loop both waits and moves on.
+__global__ void look_back(int *w)
+{
+    enum { OWN = 1 << 16, ALL_BEFORE = 2 << 16 };
+    volatile int *states = &w[FLAGS];
+    const int tile = atomicAdd(&w[NEXT], 1);
+    states[tile] = OWN | 1;
+    int before = 0;
+    for (int other = tile - 1; other >= 0;) {
+        const int state = states[other];
+        if (state < OWN) continue;
+        before += state % OWN;
+        if (state >= ALL_BEFORE) break;
+        other--;
+    }
+    states[tile] = ALL_BEFORE | (before + 1);
+}
+
 __global__ void turns_by_block_index(int *w)
 {
     while (atomicAdd(&w[NEXT], 0) != (int)blockIdx.x) continue;
@@ -173,6 +191,7 @@ static const scenario ALL[] = {
     {"maximum_then_last_block", launch<maximum_then_last_block, 4, 1>, FINE},
     {"chain_by_ticket", launch<chain<true>, 4, 1>, FINE},
     {"chain_by_block_index", launch<chain<false>, 4, 1>, ORDERED},
+    {"look_back", launch<look_back, 4, 1>, FINE},
     {"turns_by_block_index", launch<turns_by_block_index, 4, 1>, ORDERED},
     {"narrow_atomic_in_block", launch<count<1>, 1, 64>, FINE},
     {"narrow_atomics", launch<count<2>, 2, 1>, "error", "only within a block"},
