@@ -52,8 +52,7 @@ static int grade(chosen_labs *labs)
     const double minimum = options()->min_score;
     const char *folder = options()->report ? options()->report : BUILD_FOLDER "/report";
     const bool for_gradescope = options()->audience == FOR_GRADESCOPE;
-    if (for_gradescope && labs->count != 1) give_up("FOR=gradescope needs a lab too, as in LAB=3.");
-    const grading run = for_gradescope ? grade_for_student(labs->items) : labs_grade(labs);
+    const grading run = for_gradescope ? grade_for_student(labs) : labs_grade(labs);
     if (hides_given_seed()) json_object_del(run.report, "seed");
     if (for_gradescope) save_report(folder, "gradescope.json", write_gradescope, &run);
     save_reports(folder, &run);

@@ -19,7 +19,7 @@ $(EXAMPLES)/solutions/%/harness.txt: $(BUILD)/harnesses/solutions/% $(WARPSIM)
 # $(call outputs_in,FOLDERS) names what the pages in those folders show.
 outputs_in = $(patsubst %,$(EXAMPLES)/%.txt,$(wildcard $(1:%=%/examples/*.cu) $(1:%=%/faulty/*.cu))) \
     $(patsubst %/notes.md,$(EXAMPLES)/%/harness.txt,$(wildcard $(1:%=%/notes.md)))
-TEST_NEEDS += $(call outputs_in,docs/site docs/site/findings $(wildcard labs/* solutions/*))
+TEST_NEEDS += $(call outputs_in,docs/site docs/site/findings $(wildcard labs/* solutions/[0-9]*))
 
 # The program says which examples the chosen pages have, so that `make docs LAB=3` runs no others.
 ## docs: build the handouts' site in build/docs/html (LAB=3 EDITION=instructor COURSE=)

@@ -49,6 +49,7 @@ static json_t *grade_lab(const chosen_lab *chosen)
 // One process for each lab, as many at a time as there are cores.
 static json_t *grade_labs(const chosen_labs *entries)
 {
+    if (entries->count == 1) return json_pack("[o]", grade_lab(entries->items));
     char *folder = scratch_create();
     unsigned running = 0;
     LIST_EACH (each, entries) {
@@ -105,13 +106,13 @@ grading labs_grade(const chosen_labs *labs)
                      lab_in_focus(labs, scored)};
 }
 
-grading grade_for_student(chosen_lab *theirs)
+grading grade_for_student(const chosen_labs *theirs)
 {
-    hide_place_of_source(&theirs->file);
-    json_t *report = results_of_run(json_pack("[o]", grade_lab(theirs)), options()->seed);
-    hide_machine_paths(report);
-    if (!options()->shows_seed) json_object_del(report, "seed");
-    return (grading){report, theirs, 0};
+    LIST_EACH (each, theirs) hide_place_of_source(&each->file);
+    const grading run = labs_grade(theirs);
+    hide_machine_paths(run.report);
+    if (!options()->shows_seed) json_object_del(run.report, "seed");
+    return run;
 }
 
 const json_t *grading_focus(const grading *run)

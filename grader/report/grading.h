@@ -28,9 +28,9 @@ void labs_close(chosen_labs *labs);
 /** @brief Grades them side by side. Release the report with json_decref(). */
 grading labs_grade(const chosen_labs *labs);
 
-/** @brief Grades one lab on the instructor's behalf, for a report that the student will get. It
+/** @brief Grades on the instructor's behalf, for a report that the student will get. It
  * holds no path of this machine, and no seed unless `SHOW_SEED=yes`. The file becomes `labN.cu`. */
-grading grade_for_student(chosen_lab *theirs);
+grading grade_for_student(const chosen_labs *theirs);
 
 /** @brief The report's entry for the lab in focus. */
 const json_t *grading_focus(const grading *run);

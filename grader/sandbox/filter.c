@@ -58,7 +58,8 @@ static int add_common_rules(scmp_filter_ctx filter, const sandbox_job *job)
     failed += answer_if(filter, SCMP_SYS(prlimit64), SCMP_A0(SCMP_CMP_NE, 0, 0), REFUSE);
     // The card's driver opens local sockets.
     if (job->uses_card)
-        return failed + answer_if(filter, SCMP_SYS(socket), SCMP_A0(SCMP_CMP_NE, AF_UNIX, 0), REFUSE);
+        return failed +
+               answer_if(filter, SCMP_SYS(socket), SCMP_A0(SCMP_CMP_NE, AF_UNIX, 0), REFUSE);
     return failed + answer(filter, SCMP_SYS(socket), REFUSE);
 }
 

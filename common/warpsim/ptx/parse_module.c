@@ -217,9 +217,8 @@ ptx_module *ptx_parse_using(const isa_row *const *families, const char *text, ch
 {
     parser p = {.in = lexer_start(text), .module = NEW(ptx_module), .families = families};
     LIST_PUSH(&p.module->locations, (ptx_location){0});
-    LIST_PUSH(&p.module->variables,
-              (ptx_variable){text_copy(RESERVED_SHARED_NAME), SPACE_SHARED,
-                             .size = RESERVED_SHARED_BYTES, .alignment = 1});
+    LIST_PUSH(&p.module->variables, (ptx_variable){text_copy(RESERVED_SHARED_NAME), SPACE_SHARED,
+                                                   .size = RESERVED_SHARED_BYTES, .alignment = 1});
     while (p.in.next.kind != TOKEN_END) parse_top_level(&p);
     parser_free(&p);
     if (!p.in.failed_at) return p.module;

@@ -55,7 +55,7 @@ static void grade_student(const class_job *job, const char *folder)
 {
     store_clear_reports(folder);
     chosen_lab theirs = {source_open(job->lab, folder), *job->points};
-    const grading run = grade_for_student(&theirs);
+    const grading run = grade_for_student(&(chosen_labs){.items = &theirs, .count = 1});
     const score_override given = store_override(folder);
     if (override_holds(&given, real_at(run.report, "score")))
         results_add_override(run.report, given.score, given.reason);
@@ -70,7 +70,7 @@ score_range job_score(const class_job *job, const bundle *files)
     char *folder = scratch_create();
     LIST_EACH (each, files) folder_put(folder, each->name, each->bytes, each->size);
     chosen_lab theirs = {source_open(job->lab, folder), *job->points};
-    json_t *report = grade_for_student(&theirs).report;
+    json_t *report = grade_for_student(&(chosen_labs){.items = &theirs, .count = 1}).report;
     const double settled = real_at(report, "score");
     const score_range found = {settled, settled + real_at(report, "review_score")};
     json_decref(report);

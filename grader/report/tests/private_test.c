@@ -89,3 +89,14 @@ Test(private, an_override_shows_in_each_report_as_text)
         assert_lacks(text, "<b> slip");
     }
 }
+
+Test(private, gradescope_needs_no_lab_where_a_folder_holds_one_answer)
+{
+    const shell_result run = shell(
+        "mkdir \"$SCRATCH/in\" && cp solutions/01-simple-sum/lab1.cu \"$SCRATCH/in\" && make grade "
+        "BACKEND=sim FOR=gradescope FROM=\"$SCRATCH/in\" REPORT=\"$SCRATCH/out\" && "
+        "! grep -F \"$SCRATCH\" \"$SCRATCH/out/results.json\" && cat "
+        "\"$SCRATCH/out/gradescope.json\"");
+    assert_status(run, 0);
+    assert_contains(run.output, "\n  \"score\": 100,");
+}
