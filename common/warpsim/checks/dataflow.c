@@ -112,6 +112,9 @@ static unsigned origins_of(const program *code, operand_use use, int depth)
             origins |= origins_of(code, input_of(step, i), depth_below(step, depth));
         return origins;
     }
+    // All threads that read one word of global memory are taken to get one value.
+    if (step && step->form.role == ROLE_LOAD && step->form.space == SPACE_GLOBAL && depth > 0)
+        return origins_of(code, input_of(step, 0), depth - 1) ? FROM_THREAD : 0;
     if (slot_row(use.which) < code->common_rows) return 0;
     const ptx_operand *fixed = preset_of(code, use.which);
     return fixed && fixed->index >= SPECIAL_CTAID_X && fixed->index <= SPECIAL_CTAID_Z

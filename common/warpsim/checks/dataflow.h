@@ -32,7 +32,7 @@ bool is_literal(const program *code, operand_use use, uint64_t *value);
 /** @brief Whether two memory instructions are sure to use one address. */
 bool same_address(const program *code, const instruction *a, const instruction *b);
 
-/** @brief Whether a value is computed from literals and the kernel's parameters alone. */
+/** @brief Whether a value is computed only from literals, parameters and what they point to. */
 bool is_uniform(const program *code, operand_use use);
 
 /** @brief The same, but `blockIdx` may go into it too. */

@@ -4,6 +4,7 @@
  * before it corrupts the program's heap. A block that has been forgotten is simply not checked.
  * New blocks are also marked, so that an upload shows which parts were never set.
  */
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
@@ -64,7 +65,10 @@ __attribute__((weak)) void *calloc(size_t count, size_t size)
 __attribute__((weak)) void *realloc(void *block, size_t size)
 {
     forget(block);
-    return remember(__libc_realloc(block, size), size);
+    const size_t kept = malloc_usable_size(block);
+    char *grown = __libc_realloc(block, size);
+    if (grown && size > kept) wsr_mark_unset(grown + kept, size - kept);
+    return remember(grown, size);
 }
 
 __attribute__((weak)) void free(void *block)

@@ -22,16 +22,22 @@ static bool holds(const follower *f, slot s)
     return f->holds_value[slot_row(s)];
 }
 
-/// Goes to the next instruction. Returns false when the value's life is taken to be over.
-static bool advance(follower *f)
+static void go_to(follower *f, const instruction *step)
 {
     for (unsigned i = 0; i < f->step->out_count; i++)
         f->holds_value[slot_row(f->step->out[i])] = f->uses_value;
-    const instruction *step = ++f->step;
-    if (step == f->code->code.items + f->code->code.count || step - f->read >= LOOK_AHEAD)
-        return false;
+    f->step = step;
     f->uses_value = false;
     for (unsigned i = 0; i < step->in_count; i++) f->uses_value |= holds(f, step->in[i]);
+}
+
+/// Goes to the next instruction. Returns false when the value's life is taken to be over.
+static bool advance(follower *f)
+{
+    const instruction *step = f->step + 1;
+    if (step == f->code->code.items + f->code->code.count || step - f->read >= LOOK_AHEAD)
+        return false;
+    go_to(f, step);
     return step->guard || (step->form.role != ROLE_RETURN && step->form.role != ROLE_EXIT);
 }
 
@@ -78,12 +84,19 @@ static bool is_retried(const program *code, const instruction *cas)
     return is_invariant_input(code, cas, 0) && is_invariant_input(code, cas, 2);
 }
 
-/// Whether an operand is one of two values, and nothing is computed from them.
-static bool is_choice(const program *code, operand_use use)
+/// The instruction that makes a value, which others may then copy or take as another type.
+static const instruction *source_of(const program *code, operand_use use)
 {
     const instruction *source = definition_of(code, use);
     while (source && source->form.role == ROLE_MOVE)
         source = definition_of(code, (operand_use){source, source->in[0]});
+    return source;
+}
+
+/// Whether an operand is one of two values, and nothing is computed from them.
+static bool is_choice(const program *code, operand_use use)
+{
+    const instruction *source = source_of(code, use);
     return !source || form_is(&source->form, "min") || form_is(&source->form, "max") ||
            form_is(&source->form, "selp");
 }
@@ -117,8 +130,10 @@ static bool stores_the_winner(const follower *f, operand_use rival)
 {
     const bool tries_once = f->step->form.mode == MODE_CAS && !checks_again(f);
     const operand_use stored = {f->step, f->step->in[tries_once ? 2 : 1]};
-    return rival.user && (overwrites(f->step) || tries_once) && !f->step->out_count &&
-           (same_value(f->code, rival, stored) || definition_of(f->code, stored) == rival.user) &&
+    if (!rival.user || !(overwrites(f->step) || tries_once) || f->step->out_count) return false;
+    const instruction *source = source_of(f->code, stored);
+    const bool puts_back = source == f->read && f->read->form.mode == MODE_EXCH;
+    return (puts_back || source == rival.user || same_value(f->code, rival, stored)) &&
            !is_uniform(f->code, rival);
 }
 
@@ -186,18 +201,23 @@ static bool decides_branch(const program *code, const instruction *read)
     return decides;
 }
 
-/// Whether a read's value decides if its loop goes round again. A look-back waits and moves on to
-/// the next tile in one loop, so its address does not stay the same.
-static bool steers_loop(const program *code, const instruction *read)
+/// Whether a read's value decides where its loop reads next. A look-back waits, and moves on to the
+/// next tile, in one loop.
+static bool chooses_next_address(const program *code, const instruction *read)
 {
     const code_loop around = loop_around(code, read);
+    if (!around.latch) return false;
     follower f = follow(code, read);
-    bool steers = false;
-    while (!steers && around.latch && advance(&f) && f.step <= around.latch)
-        steers = f.step->form.role == ROLE_BRANCH && holds(&f, f.step->guard) &&
-                 code->code.items + MAX(f.step->target, f.step->otherwise) > around.latch;
+    const instruction *join = read; // Up to here, the value decides whether a step runs.
+    do {
+        go_to(&f, f.step == around.latch ? around.head : f.step + 1);
+        f.uses_value |= read < f.step && f.step < join;
+        if (f.step->form.role != ROLE_BRANCH || !holds(&f, f.step->guard)) continue;
+        const instruction *later = code->code.items + MAX(f.step->target, f.step->otherwise);
+        if (later <= around.latch) join = MAX(join, later);
+    } while (f.step != read);
     free(f.holds_value);
-    return steers;
+    return f.uses_value;
 }
 
 /// The loop that waits on a read's address. The first look is often a read of its own, ahead of it.
@@ -208,7 +228,7 @@ static code_loop polling_loop(const program *code, const instruction *read)
         if (step->form.role == ROLE_BARRIER) break;
         if (is_strong(step) && only_reads(code, step) && same_address(code, read, step) &&
             (is_invariant_input(code, step, 0) ||
-             (step->form.space == SPACE_GLOBAL && steers_loop(code, step))))
+             (step->form.space == SPACE_GLOBAL && chooses_next_address(code, step))))
             return loop_around(code, step);
     }
     return (code_loop){0};
@@ -228,9 +248,9 @@ static bool awaits_block_index(const program *code, const instruction *read)
 read_habits examine_read(const program *code, const instruction *read)
 {
     read_habits habits = {.decides_branch = decides_branch(code, read)};
-    if (!only_reads(code, read)) return habits;
-    examine_guard(code, read, &habits);
-    if (!is_strong(read) || habits.goes_stale) return habits;
+    const bool is_load = only_reads(code, read);
+    if (is_load || read->form.mode == MODE_EXCH) examine_guard(code, read, &habits);
+    if (!is_load || !is_strong(read) || habits.goes_stale) return habits;
     const code_loop around = polling_loop(code, read);
     habits.polls = around.latch;
     habits.polls_by_block_index = habits.polls && habits.decides_branch &&

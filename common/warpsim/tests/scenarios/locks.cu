@@ -143,6 +143,20 @@ __global__ void look_back(int *w)
     states[tile] = ALL_BEFORE | (before + 1);
 }
 
+// A sum that may end the loop is still data, and no flag.
+__global__ void look_back_with_no_fence(int *w)
+{
+    volatile int *flags = &w[FLAGS], *sums = &w[PARTS];
+    const int tile = atomicAdd(&w[NEXT], 1);
+    int before = 0;
+    for (int other = tile - 1; other >= 0 && before < 1000; other--) {
+        while (!flags[other]) continue;
+        before += sums[other];
+    }
+    sums[tile] = before + 1;
+    flags[tile] = 1;
+}
+
 __global__ void turns_by_block_index(int *w)
 {
     while (atomicAdd(&w[NEXT], 0) != (int)blockIdx.x) continue;
@@ -192,6 +206,7 @@ static const scenario ALL[] = {
     {"chain_by_ticket", launch<chain<true>, 4, 1>, FINE},
     {"chain_by_block_index", launch<chain<false>, 4, 1>, ORDERED},
     {"look_back", launch<look_back, 4, 1>, FINE},
+    {"look_back_with_no_fence", launch<look_back_with_no_fence, 4, 1>, UNORDERED},
     {"turns_by_block_index", launch<turns_by_block_index, 4, 1>, ORDERED},
     {"narrow_atomic_in_block", launch<count<1>, 1, 64>, FINE},
     {"narrow_atomics", launch<count<2>, 2, 1>, "error", "only within a block"},

@@ -66,6 +66,14 @@ template <place where, int first_unset, int end_unset, int used = COUNT> void pa
         delete[] numbers;
 }
 
+static void grown_and_not_set(int *w)
+{
+    int *few = (int *)calloc(8, sizeof(int)), *many = (int *)realloc(few, BYTES);
+    cudaMemcpy(w, many, BYTES, cudaMemcpyHostToDevice);
+    count_marked<<<1, 1024>>>(w, COUNT);
+    free(many ? many : few);
+}
+
 // Among many values, one may be the marker of unset memory by chance.
 static void marker_by_chance(int *)
 {
@@ -100,6 +108,7 @@ static const scenario ALL[] = {
     {"one_unset", partly_set<HEAP, 77, 78>, UNSET},
     {"pinned_half_unset", partly_set<PINNED, COUNT / 2, COUNT>, UNSET},
     {"unset_but_unused", partly_set<HEAP, COUNT / 2, COUNT, COUNT / 2>, FINE},
+    {"grown_and_not_set", grown_and_not_set, UNSET},
     {"marker_by_chance", marker_by_chance, FINE},
 };
 
