@@ -62,10 +62,10 @@ static void compare(const watched_range *range)
     for (size_t at = 0; at < range->size && changed_count < MOST_RANGES; at++) {
         if (range->before[at] == range->start[at]) continue;
         const unsigned char *byte = range->start + at;
-        changed_range *last = changed_count ? &changed[changed_count - 1] : NULL;
+        const unsigned char *last = changed_count ? changed[changed_count - 1].last : NULL;
         // Within a number some bytes stay the same, so a short gap does not end a run.
-        if (last && holds(range, last->last) && (size_t)(byte - last->last) <= sizeof(double))
-            last->last = byte;
+        if (changed_count && holds(range, last) && (size_t)(byte - last) <= sizeof(double))
+            changed[changed_count - 1].last = byte;
         else
             changed[changed_count++] = (changed_range){byte, byte};
     }

@@ -16,7 +16,7 @@ __global__ void locked(int *w)
 {
     if (threadIdx.x % 32) return;
     while (atomicCAS(&w[LOCK], 0, 1)) continue;
-    put(blockIdx.x + threadIdx.x == 0 ? first_entry : entry);
+    put(blockIdx.x + threadIdx.x == 0 ? first_entry : entry); // NOLINT(bugprone-branch-clone)
     *(word *)&w[DATA] = 1 + blockIdx.x + threadIdx.x;
     put(leaving);
     atomicExch(&w[LOCK], 0);

@@ -56,8 +56,8 @@ template <place where, int first_unset, int end_unset, int used = COUNT> void pa
         cudaMallocHost(&numbers, BYTES);
     else
         numbers = new int[COUNT];
-    for (int i = 0; i < COUNT; i++)
-        if (i < first_unset || i >= end_unset) numbers[i] = i;
+    for (int i = 0; i < first_unset; i++) numbers[i] = i;
+    for (int i = end_unset; i < COUNT; i++) numbers[i] = i;
     cudaMemcpy(w, numbers, BYTES, cudaMemcpyHostToDevice);
     count_marked<<<1, 1024>>>(w, used);
     if (where == PINNED)
