@@ -152,8 +152,7 @@ void options_read(const char *checked)
                              .shows_only_visible = access(".release", F_OK) == 0,
                              .jobs = usable_cores(),
                              .course = "docs/course.txt"};
-    words names = {0};
-    words_split(&names, checked);
+    words names = words_of("%s", checked);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *name = variables[i].name, *text = option_text(name);
         const char *fault = text ? variables[i].parse(text, variables[i].field) : NULL;
@@ -194,8 +193,7 @@ char *with_options(const char *command, const char *names)
     text_stream built;
     FILE *out = text_open(&built);
     fputs(command, out);
-    words each = {0};
-    words_split(&each, names);
+    words each = words_of("%s", names);
     LIST_EACH (name, &each) {
         if (!option_text(*name)) continue;
         fprintf(out, " %s=", *name);

@@ -40,6 +40,13 @@ const exercise *exercise_find(int lab, const char *name)
     return NULL;
 }
 
+double exercise_limit(const exercise *which, measure_kind measured)
+{
+    for (size_t i = 0; i < MAX_BUDGETS; i++)
+        if (which->budgets[i].measure == measured) return which->budgets[i].limit;
+    return SHOWN_ONLY;
+}
+
 bool exercise_has_budgets(const exercise *which)
 {
     for (size_t i = 0; i < MAX_BUDGETS; i++)

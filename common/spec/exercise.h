@@ -55,6 +55,9 @@ const exercise_list *all_exercises(void);
 /** @brief NULL if the lab has no such exercise. */
 const exercise *exercise_find(int lab, const char *name);
 
+/** @brief Its limit on a count, or SHOWN_ONLY if it has none. */
+double exercise_limit(const exercise *which, measure_kind measured);
+
 /** @brief Whether any of its counts has a limit, and so can carry points. */
 bool exercise_has_budgets(const exercise *which);
 

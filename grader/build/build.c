@@ -135,8 +135,7 @@ static bool put(const char *folder, const char *name, const void *bytes, size_t 
 // symbols.txt comes last, and marks the entry as whole.
 static bool keep_object(const build *made, const sandbox_job *job, const char *warnings)
 {
-    words command = {0};
-    words_split(&command, "nm -C --print-size lab.o");
+    words command = words_of("nm -C --print-size lab.o");
     char *symbols = NULL, *object = text_format("%s/lab.o", job->folder);
     size_t size = 0;
     char *bytes = file_read(object, SIZE_MAX, &size);

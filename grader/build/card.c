@@ -11,20 +11,13 @@ static const char probe[] = BUILD_FOLDER "/card/find_gpu";
 
 static gpu_card card;
 
-static char *output_of(const char *program, const char *argument)
-{
-    words command = {0};
-    words_add(&command, "%s", program);
-    if (argument) words_add(&command, "%s", argument);
-    char *output = command_output(&command, "", 0);
-    words_free(&command);
-    return output;
-}
-
 // A card that nvcc does not know gets the newest PTX that it can run, which its driver compiles.
 static char *architecture_for(int capability)
 {
-    char *known = output_of(toolkit_nvcc(), "--list-gpu-code");
+    words ask = {0};
+    words_add(&ask, "%s", toolkit_nvcc());
+    words_add(&ask, "--list-gpu-code");
+    char *known = command_output(ask);
     long best = 0;
     for (const char *at = known; at && (at = strstr(at, "sm_")); at++) {
         const long each = strtol(at + strlen("sm_"), NULL, 10);
@@ -36,7 +29,8 @@ static char *architecture_for(int capability)
 
 void card_look(backend_wish wish)
 {
-    char *line = wish != WANT_SIM && access(probe, X_OK) == 0 ? output_of(probe, NULL) : NULL;
+    const bool may_look = wish != WANT_SIM && access(probe, X_OK) == 0;
+    char *line = may_look ? command_output(words_of("%s", probe)) : NULL;
     int major = 0, minor = 0;
     if (line &&
         sscanf(line, "GPU of compute capability %d.%d: %m[^\n]", &major, &minor, &card.name) == 3) {

@@ -116,7 +116,8 @@ static char *name_to_record(const char *path)
     char *whole = realpath(path, NULL);
     char *name = text_printable(whole ? whole : path);
     for (char *at = name; (at = strpbrk(at, "\"\\\n\t?"));) *at = '_';
-    // The simulator mends what nvcc makes of other letters, but only in a path that is on the disk.
+    // The simulator repairs what nvcc makes of other letters, but only in a path that is on the
+    // disk.
     if (!whole || !text_equal(name, whole))
         for (char *at = name; *at; at++)
             if (!isascii(*at)) *at = '_';

@@ -8,7 +8,6 @@
 #include "grader/build/card.h"
 #include "grader/build/diagnose.h"
 #include "grader/commands/commands.h"
-#include "grader/commands/process.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -51,8 +50,7 @@ int command_confine(char **arguments)
     words_add(&job.environment, WARPSIM_SOCKET_VARIABLE "=%d", SANDBOX_FIRST_SOCKET);
     toolkit_add_host_libraries(&job.readable);
     folder_copy_in(folder, "program", *arguments++);
-    words command = {0};
-    words_add(&command, "./program");
+    words command = words_of("./program");
     while (*arguments) words_add(&command, "%s", *arguments++);
     const ending end = sandbox_finish(sandbox_start(&job, &command), 20.0 * job.cpu_seconds);
     words_free(&command);
@@ -66,8 +64,7 @@ static void add_simulator(words *command, const lab *which, const char *program)
 {
     char *start = text_format("make lab%d BACKEND=sim", which->number);
     char *rerun = with_options(start, "N SEED FROM");
-    words_add(command, BUILD_FOLDER "/bin/warpsim");
-    words_add(command, "--rerun");
+    words_split(command, BUILD_FOLDER "/bin/warpsim --rerun");
     words_add(command, "%s", rerun);
     words_add(command, "--lines-from");
     words_add(command, "%s", program);
@@ -97,8 +94,7 @@ static int run_harness(const lab *which, const char *program)
         words_add(&command, "%s", flags[i][1]);
         words_add(&command, "%s", option_text(flags[i][0]));
     }
-    const int status = run_to_end(&command);
-    words_free(&command);
+    const int status = command_status(command, ".", NULL);
     // A wrong answer is no failure of this command: `&& make grade` should follow.
     return status == STATUS_CANNOT_RUN ? STATUS_CANNOT_RUN : EXIT_SUCCESS;
 }

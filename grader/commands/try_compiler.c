@@ -29,12 +29,12 @@ static bool has_mounts(void)
 
 int command_try_compiler(UNUSED char **arguments)
 {
-    const char trial[] = "__global__ void nothing() {}\nint main() { nothing<<<1, 1>>>(); }\n";
+    const char empty[] = "__global__ void nothing() {}\nint main() { nothing<<<1, 1>>>(); }\n";
     char *folder = scratch_create();
-    folder_put(folder, "trial.cu", trial, strlen(trial));
+    folder_put(folder, "empty.cu", empty, strlen(empty));
     words compile = {0}, run = {0};
     build_add_nvcc(&compile, NULL, BACKEND_SIM);
-    words_add(&compile, "trial.cu");
+    words_add(&compile, "empty.cu");
     words_add(&run, "./a.out");
 
     if (!text_equal(sandbox_isolation(), "bubblewrap"))

@@ -4,7 +4,6 @@
 
 #include "grader/build/source.h"
 #include "grader/commands/commands.h"
-#include "grader/commands/process.h"
 #include "grader/options.h"
 #include "support/text.h"
 
@@ -25,10 +24,12 @@ static bool has_changed(const lab *which, char **seen)
 static void run_and_grade(const lab *which)
 {
     if (which && isatty(STDOUT_FILENO)) fputs("\033[H\033[2J", stdout);
-    char *goals = which ? text_format("lab%d grade LAB=%d", which->number, which->number)
-                        : text_copy("grade");
-    run_make(goals);
-    free(goals);
+    // The job slots of the make that started us are closed here. Its variables are not lost.
+    words make = words_of("env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS make");
+    if (which) words_add(&make, "lab%d", which->number);
+    words_add(&make, "grade");
+    if (which) words_add(&make, "LAB=%d", which->number);
+    command_status(make, ".", NULL);
     if (options()->lab)
         printf("\nWatching labs/%s/lab%d.cu.", options()->lab->name, options()->lab->number);
     else

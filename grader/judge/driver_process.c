@@ -73,8 +73,7 @@ driver_process *driver_start(const judge_task *task, backend target)
             .budget_advice = "look for a loop whose condition never becomes false"});
         words_add(&job->environment, WARPSIM_SOCKET_VARIABLE "=%d", SANDBOX_FIRST_SOCKET);
     }
-    words command = {0};
-    words_add(&command, "./program");
+    words command = words_of("./program");
     running->link.process = sandbox_start(job, &command);
     words_free(&command);
     for (int i = 0; i < SANDBOX_SOCKETS; i++)

@@ -133,8 +133,7 @@ rubric rubric_read(const lab *which)
     for (int number = 1; rest; number++) {
         char *line = strsep(&rest, "\n");
         line[strcspn(line, "#")] = '\0';
-        words fields = {0};
-        words_split(&fields, line);
+        words fields = words_of("%s", line);
         if (fields.count == 0) continue;
         at.line = number;
         if (strchr(line, '\xa0')) reject(&at, "this line has a non-breaking space; retype it");

@@ -92,8 +92,7 @@ static void add_root(words *roots, const char *path)
 
 void hide_machine_paths(json_t *report)
 {
-    words roots = {0};
-    words_split(&roots, "/usr /lib /tmp");
+    words roots = words_of("/usr /lib /tmp");
     add_root(&roots, ".");
     add_root(&roots, getenv("TMPDIR"));
     add_root(&roots, toolkit_nvcc());

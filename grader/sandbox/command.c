@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -31,6 +33,18 @@ void words_split(words *list, const char *text)
         words_add(list, "%.*s", length, text);
         text += length;
     }
+}
+
+words words_of(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(format, arguments);
+    va_end(arguments);
+    words list = {0};
+    words_split(&list, text);
+    free(text);
+    return list;
 }
 
 void words_extend(words *list, const words *more)
@@ -66,37 +80,50 @@ void command_exec(const words *command)
     _exit(127);
 }
 
-char *command_output(const words *command, const void *input, size_t size)
-{
-    const int in = capture_open(), out = capture_open();
-    if (pwrite(in, input, size, 0) != (ssize_t)size) give_up("cannot write: %s", strerror(errno));
-    const pid_t child = fork();
-    if (child == 0) {
-        dup2(in, STDIN_FILENO);
-        dup2(out, STDOUT_FILENO);
-        command_exec(command);
-    }
-    int status = -1;
-    if (child > 0) waitpid(child, &status, 0);
-    char *output = status == 0 ? capture_read(out, 0, capture_size(out)) : NULL;
-    close(in);
-    close(out);
-    return output;
-}
-
-bool command_run(const words *command, const char *folder, int output)
+pid_t child_start(void)
 {
     fflush(NULL);
     const pid_t child = fork();
+    if (child < 0) give_up("cannot start a process: %s", strerror(errno));
+    if (child == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return child;
+}
+
+int child_status(pid_t child)
+{
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static int run(words command, const char *folder, char **printed, bool with_errors)
+{
+    const int capture = capture_open();
+    const pid_t child = child_start();
     if (child == 0) {
-        if (output >= 0) dup2(output, STDOUT_FILENO);
-        if (output >= 0) dup2(output, STDERR_FILENO);
+        if (printed) dup2(capture, STDOUT_FILENO);
+        if (printed && with_errors) dup2(capture, STDERR_FILENO);
         if (chdir(folder) != 0) _exit(EXIT_FAILURE);
-        command_exec(command);
+        command_exec(&command);
     }
-    int status = -1;
-    if (child > 0) waitpid(child, &status, 0);
-    return status == 0;
+    const int status = child_status(child);
+    if (printed) *printed = capture_read(capture, 0, capture_size(capture));
+    close(capture);
+    words_free(&command);
+    return status;
+}
+
+int command_status(words command, const char *folder, char **printed)
+{
+    return run(command, folder, printed, true);
+}
+
+char *command_output(words command)
+{
+    char *printed = NULL;
+    if (run(command, ".", &printed, false) == 0) return printed;
+    free(printed);
+    return NULL;
 }
 
 int capture_open(void)

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "support/memory.h"
 
@@ -19,6 +20,9 @@ void words_add(words *list, const char *format, ...) __attribute__((format(print
 /** @brief Appends each of the space-separated words of @p text. */
 void words_split(words *list, const char *text);
 
+/** @brief A new list of the space-separated words of a text, which is given as for printf(). */
+words words_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 void words_extend(words *list, const words *more);
 
 /** @brief The words in one string, with @p separator between them. */
@@ -30,12 +34,20 @@ void words_free(words *list);
 /** @brief Becomes @p command; exits with 127 if it cannot. */
 _Noreturn void command_exec(const words *command);
 
-/** @brief Runs a trusted command on @p input. Returns what it printed, or NULL if it failed. */
-char *command_output(const words *command, const void *input, size_t size);
+/** @brief As fork(), but it cannot fail, and the child does not outlive us. */
+pid_t child_start(void);
 
-/** @brief Runs a trusted command in @p folder. It prints to @p output, or as we do if that is -1.
+/** @brief Waits for a child. Returns its status, as a shell would. */
+int child_status(pid_t child);
+
+/**
+ * @brief Runs a trusted command in @p folder, frees its words, and returns its status.
+ * @param printed Gets its output and its errors. If this is NULL, it prints where we do.
  */
-bool command_run(const words *command, const char *folder, int output);
+int command_status(words command, const char *folder, char **printed);
+
+/** @brief As command_status(), but returns the output, or NULL if it failed. Errors are shown. */
+char *command_output(words command);
 
 /** @brief An unnamed file to collect a process's output in. Writes always go to its end. */
 int capture_open(void);

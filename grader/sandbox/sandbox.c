@@ -130,8 +130,7 @@ static void add_limits(words *command, const sandbox_job *job, bool has_own_coun
 
 static void replace_environment(const sandbox_job *job)
 {
-    words environment = {0};
-    words_split(&environment, "PATH=/usr/bin:/bin LC_ALL=C");
+    words environment = words_of("PATH=/usr/bin:/bin LC_ALL=C");
     words_add(&environment, "TMPDIR=%s", job->folder);
     const char *const for_card[] = {"CUDA_VISIBLE_DEVICES", "LD_LIBRARY_PATH"};
     for (size_t i = 0; job->uses_card && i < COUNT_OF(for_card); i++)
@@ -194,8 +193,7 @@ static bool starts_here(isolation kind)
                              .cpu_seconds = 10,
                              .memory_gigabytes = 1,
                              .may_fork = true};
-    words command = {0};
-    words_add(&command, "true");
+    words command = words_of("true");
     const ending end = sandbox_finish(start(kind, &job, &command), 60);
     words_free(&command);
     close(job.output);

@@ -156,8 +156,7 @@ static void test_answer(void)
     built.together = batch_with(&all, built.answer);
     build_answer(&built);
 
-    words seeds = {0};
-    words_split(&seeds, getenv("SEEDS") ? getenv("SEEDS") : "1");
+    words seeds = words_of("%s", getenv("SEEDS") ? getenv("SEEDS") : "1");
     LIST_EACH (seed, &seeds) {
         scored_lab scored = judge_answer(&built, strtoull(*seed, NULL, 10));
         assert_verdicts(&built, &scored);

@@ -32,6 +32,6 @@ void use_isolation(const char *kind)
     const char *cause = why_absent(kind), *required = getenv("REQUIRED_ISOLATION");
     if (cause && required && strstr(required, kind))
         cr_assert_fail("`%s` isolation is required, and this machine lacks it: %s", kind, cause);
-    if (cause) cr_skip_test("this machine lacks `%s` isolation: %s", kind, cause);
+    if (cause) skip_because(text_format("this machine lacks `%s` isolation: %s", kind, cause));
     setenv("ISOLATION", kind, 1);
 }

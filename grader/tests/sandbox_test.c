@@ -28,8 +28,7 @@ static char *confined(const char *script)
                              .cpu_seconds = 10,
                              .memory_gigabytes = 1,
                              .may_fork = true};
-    words command = {0};
-    words_split(&command, "bash -c");
+    words command = words_of("bash -c");
     words_add(&command, "%s", script);
     sandbox_finish(sandbox_start(&job, &command), 60);
     words_free(&command);
@@ -174,7 +173,7 @@ static int filtered_call(const sandbox_job *job, long call, long first_argument)
 
 Test(sandbox, the_filter_answers_by_job_and_argument)
 {
-    if (prctl(PR_GET_SECCOMP) < 0) cr_skip_test("this kernel has no seccomp");
+    if (prctl(PR_GET_SECCOMP) < 0) skip_because("this kernel has no seccomp");
     const sandbox_job program = {0}, compiler = {.may_fork = true}, card = {.uses_card = true};
     enum { FCHMODAT2 = 452 };
     const struct {

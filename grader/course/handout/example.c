@@ -4,7 +4,6 @@
 // none. `// options: --counts` gives warpsim options.
 #include <regex.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "grader/build/lines.h"
 #include "grader/commands/commands.h"
@@ -34,30 +33,17 @@ static char *first_finding(const char *output)
                  : text_copy("");
 }
 
-static char *run_on_simulator(const char *program, const char *flags, bool *succeeded)
-{
-    // Line buffering keeps the program's output and the findings in the order that a terminal
-    // shows.
-    char *line = text_format(BUILD_FOLDER "/bin/warpsim %s --lines-from %s --run stdbuf -oL %s",
-                             flags, program, program);
-    words command = {0};
-    words_split(&command, line);
-    const int capture = capture_open();
-    *succeeded = command_run(&command, ".", capture);
-    char *output = capture_read(capture, 0, capture_size(capture));
-    close(capture);
-    words_free(&command);
-    free(line);
-    return output;
-}
-
 int command_run_example(char **arguments)
 {
     const char *source = arguments[0];
     char *flags = comment_in(source, "// options:"), *expected = comment_in(source, "// expect:");
-    bool succeeded = false;
-    char *output = run_on_simulator(arguments[1], flags, &succeeded),
-         *found = first_finding(output);
+    // Line buffering keeps the program's output and the findings in the order that a terminal
+    // shows.
+    const words run = words_of(BUILD_FOLDER "/bin/warpsim %s --lines-from %s --run stdbuf -oL %s",
+                               flags, arguments[1], arguments[1]);
+    char *output = NULL;
+    const bool succeeded = command_status(run, ".", &output) == 0;
+    char *found = first_finding(output);
     if (!text_equal(found, expected) || (!*expected && !succeeded))
         give_up("%s%s: error: expected %s, but got %s and %s", output, source,
                 *expected ? expected : "no finding", *found ? found : "no finding",

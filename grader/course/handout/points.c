@@ -70,13 +70,6 @@ static exercise_list judged_exercises(const rubric *points, int lab_number)
     return judged;
 }
 
-static bool has_budget(const exercise *which, const budget *wanted)
-{
-    for (const budget *each = which->budgets; each < which->budgets + MAX_BUDGETS; each++)
-        if (each->measure == wanted->measure && each->limit == wanted->limit) return true;
-    return false;
-}
-
 static void write_budget(const draft *current, const exercise_list *judged, const budget *shown)
 {
     int named = 0;
@@ -84,7 +77,7 @@ static void write_budget(const draft *current, const exercise_list *judged, cons
     draft_text(current, measures[shown->measure].name);
     fprintf(current->out, " | %g |", shown->limit);
     LIST_EACH (each, judged)
-        if (has_budget(each, shown))
+        if (exercise_limit(each, shown->measure) == shown->limit)
             fprintf(current->out, "%s `%s`", named++ ? "," : "", each->name);
     fputs(" |\n", current->out);
 }

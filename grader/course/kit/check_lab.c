@@ -10,10 +10,9 @@
 // declares, since only those functions keep a plain C name.
 static bool spec_covers_contract(const lab *which)
 {
-    words command = {0};
-    words_split(&command, "nm --defined-only --extern-only --format=just-symbols");
-    words_add(&command, BUILD_FOLDER "/harnesses/solutions/%s.o", which->name);
-    char *listed = command_output(&command, "", 0);
+    char *listed =
+        command_output(words_of("nm --defined-only --extern-only --format=just-symbols %s/%s.o",
+                                BUILD_FOLDER "/harnesses/solutions", which->name));
     bool ok = listed;
     for (char *name = listed ? strtok(listed, "\n") : NULL; name; name = strtok(NULL, "\n")) {
         char *declared = text_format("%s(", name);
@@ -24,7 +23,6 @@ static bool spec_covers_contract(const lab *which)
         free(declared);
     }
     free(listed);
-    words_free(&command);
     return ok;
 }
 

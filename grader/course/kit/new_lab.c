@@ -34,17 +34,12 @@ static model model_of(const lab *like)
                    text_format("solutions/%s/notes.md", like->name)};
 }
 
-// No word may hold a space.
-static bool succeeds(const char *tool, char *arguments)
+// Shows nothing that the command prints.
+static bool succeeds(words command)
 {
-    words command = {0};
-    words_add(&command, "%s", tool);
-    words_split(&command, arguments);
-    const int output = capture_open();
-    const bool ok = command_run(&command, ".", output);
-    close(output);
-    words_free(&command);
-    free(arguments);
+    char *printed = NULL;
+    const bool ok = command_status(command, ".", &printed) == 0;
+    free(printed);
     return ok;
 }
 
@@ -57,9 +52,12 @@ static bool is_free(const char *function)
     char *probe = text_format("char %s[2];\n", function);
     folder_put(BUILD_FOLDER, "name-probe.cu", probe, strlen(probe));
     free(probe);
-    return succeeds("gcc", text_copy("-x c -fsyntax-only " BUILD_FOLDER "/name-probe.cu")) &&
-           succeeds(toolkit_nvcc(),
-                    text_format("-ptx -o /dev/null %s " BUILD_FOLDER "/name-probe.cu", headers));
+    if (!succeeds(words_of("gcc -x c -fsyntax-only " BUILD_FOLDER "/name-probe.cu"))) return false;
+    words compile = {0};
+    words_add(&compile, "%s", toolkit_nvcc());
+    words_split(&compile, headers);
+    words_split(&compile, "-ptx -o /dev/null " BUILD_FOLDER "/name-probe.cu");
+    return succeeds(compile);
 }
 
 // A solution of that name with no lab is left from a run that was cut short, and keeps its number.
@@ -85,12 +83,10 @@ static int number_for(const char *name)
 static void renumber(const char *folder, const model *old, const lab *made, const char *function)
 {
     char *rename_function = function ? text_format("-e s/saxpy/%s/g", function) : text_copy("");
-    if (!succeeds(
-            "find",
-            text_format(
-                "%s -type f -exec sed -i -E -e s/%s/@FOLDER@/g "
-                "-e s/\\b(lab\\s?|Lab\\s|LAB[=(]?)%d(\\b|_H)/\\1%d\\2/g %s -e s/@FOLDER@/%s/g {} +",
-                folder, old->name, old->number, made->number, rename_function, made->name)))
+    if (!succeeds(words_of(
+            "find %s -type f -exec sed -i -E -e s/%s/@FOLDER@/g "
+            "-e s/\\b(lab\\s?|Lab\\s|LAB[=(]?)%d(\\b|_H)/\\1%d\\2/g %s -e s/@FOLDER@/%s/g {} +",
+            folder, old->name, old->number, made->number, rename_function, made->name)))
         give_up("cannot edit the files in %s.", folder);
     free(rename_function);
 }
@@ -101,17 +97,16 @@ static void fill_solution(const char *draft, const model *old, const char *file)
     folder_copy_in(draft, "notes.md", old->notes);
     // A lab's sample answers do not fit a variant of it, so only the template's are taken.
     if (text_equal(old->folder, TEMPLATE) &&
-        !succeeds("cp", text_format("-r " TEMPLATE "/answers %s", draft)))
+        !succeeds(words_of("cp -r " TEMPLATE "/answers %s", draft)))
         give_up("cannot copy the sample answers to %s.", draft);
 }
 
 static void fill_lab(const char *draft, const model *old, const char *file)
 {
     // The chart is the model's own measurement.
-    if (!succeeds("cp", text_format("-rLT %s %s", old->folder, draft)) ||
-        !succeeds("mv", text_format("%s/%s %s/%s", draft, old->skeleton, draft, file)) ||
-        !succeeds("env",
-                  text_format("-C %s rm -rf answers solution.cu notes.md " LADDER_CHART, draft)))
+    if (!succeeds(words_of("cp -rLT %s %s", old->folder, draft)) ||
+        !succeeds(words_of("mv %s/%s %s/%s", draft, old->skeleton, draft, file)) ||
+        !succeeds(words_of("env -C %s rm -rf answers solution.cu notes.md " LADDER_CHART, draft)))
         give_up("cannot copy %s to %s.", old->folder, draft);
 }
 

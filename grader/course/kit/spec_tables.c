@@ -6,19 +6,12 @@
 #include "grader/judge/measures.h"
 #include "spec/exercise.h"
 
-// SHOWN_ONLY if the exercise has no limit on it.
-static double limit_on(const exercise *which, measure_kind measured)
-{
-    for (size_t i = 0; i < MAX_BUDGETS; i++)
-        if (which->budgets[i].measure == measured) return which->budgets[i].limit;
-    return SHOWN_ONLY;
-}
-
 static double next_limit(measure_kind measured, double above)
 {
     double least = SHOWN_ONLY;
     LIST_EACH (each, all_exercises())
-        if (limit_on(each, measured) > above) least = fmin(least, limit_on(each, measured));
+        if (exercise_limit(each, measured) > above)
+            least = fmin(least, exercise_limit(each, measured));
     return least;
 }
 
@@ -30,7 +23,7 @@ static void add_holders(words *holders, int number, budget held)
     LIST_EACH (each, all_exercises()) {
         if (each->lab != number) continue;
         with_budgets += exercise_has_budgets(each);
-        if (limit_on(each, held.measure) == held.limit) words_add(&names, "`%s`", each->name);
+        if (exercise_limit(each, held.measure) == held.limit) words_add(&names, "`%s`", each->name);
     }
     if (names.count > 1 && names.count == with_budgets)
         words_add(holders, "lab %d", number);

@@ -18,12 +18,12 @@ void bundle_add_file(bundle *files, const char *name, const char *from)
     if (!bytes) give_up("cannot read %s: %s", from, strerror(errno));
     // Not by its mode, which a checkout loses on its way through Windows or a zip.
     const bool is_program = text_starts_with(bytes, "#!");
-    LIST_PUSH(files, (bundled_file){text_copy(name), bytes, size, is_program});
+    LIST_PUSH(files, (bundled_file){text_copy(name), bytes, size, is_program, time(NULL)});
 }
 
 void bundle_add_text(bundle *files, const char *name, char *text)
 {
-    LIST_PUSH(files, (bundled_file){text_copy(name), text, strlen(text), false});
+    LIST_PUSH(files, (bundled_file){text_copy(name), text, strlen(text), false, time(NULL)});
 }
 
 static int by_name(const void *a, const void *b)
@@ -59,14 +59,15 @@ static bool write_entry(struct archive *archive, const bundled_file *file)
     archive_entry_set_pathname(entry, file->name);
     archive_entry_set_mode(entry, AE_IFREG | (file->is_program ? 0755 : 0644));
     archive_entry_set_size(entry, (la_int64_t)file->size);
-    archive_entry_set_mtime(entry, time(NULL), 0);
-    const bool written = archive_write_header(archive, entry) == ARCHIVE_OK &&
+    archive_entry_set_mtime(entry, file->modified, 0);
+    // A name that is not UTF-8 gives only a warning, and is stored as it is.
+    const bool written = archive_write_header(archive, entry) >= ARCHIVE_WARN &&
                          archive_write_data(archive, file->bytes, file->size) >= 0;
     archive_entry_free(entry);
     return written;
 }
 
-void bundle_write(bundle *files, const char *path)
+void bundle_write(const bundle *files, const char *path)
 {
     text_stream packed;
     struct archive *archive = must_have(archive_write_new());
@@ -78,12 +79,13 @@ void bundle_write(bundle *files, const char *path)
         give_up("cannot pack %s: %s", path, archive_error_string(archive));
     archive_write_free(archive);
     folder_put_text(".", path, &packed);
+}
 
+void bundle_free(bundle *files)
+{
     LIST_EACH (file, files) {
-        printf("  %s\n", file->name);
         free(file->name);
         free(file->bytes);
     }
-    printf("Wrote %s, with the %zu files above.\n", path, files->count);
     LIST_FREE(files);
 }

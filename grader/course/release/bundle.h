@@ -1,11 +1,12 @@
 /**
  * @file bundle.h
- * @brief Files in memory that become one archive. What is printed is what is packed.
+ * @brief Files in memory that become one archive.
  */
 #ifndef RELEASE_BUNDLE_H
 #define RELEASE_BUNDLE_H
 
 #include <stdbool.h>
+#include <time.h>
 
 #include "support/memory.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     char *name, *bytes;
     size_t size;
     bool is_program;
+    time_t modified;
 } bundled_file;
 
 typedef LIST(bundled_file) bundle;
@@ -29,7 +31,9 @@ char *bundle_hashes(bundle *files);
 /** @brief Moves every file into @p folder. */
 void bundle_move_into(bundle *files, const char *folder);
 
-/** @brief Writes a .zip or a .tar.gz in one step, prints what it holds, and frees the bundle. */
-void bundle_write(bundle *files, const char *path);
+/** @brief Writes a .zip or a .tar.gz in one step. */
+void bundle_write(const bundle *files, const char *path);
+
+void bundle_free(bundle *files);
 
 #endif

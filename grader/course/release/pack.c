@@ -89,6 +89,9 @@ static void write_students_copy(const lab_selection *labs, bundle *extras, const
     LIST_EACH (file, extras) LIST_PUSH(&files, *file);
     LIST_FREE(extras);
     bundle_write(&files, archive);
+    LIST_EACH (file, &files) printf("  %s\n", file->name);
+    printf("Wrote %s, with the %zu files above.\n", archive, files.count);
+    bundle_free(&files);
     fflush(stdout);
     name_left_out(&contents);
     words_free(&contents);
@@ -123,12 +126,9 @@ int command_release(UNUSED char **arguments)
     LIST_FREE(&labs);
     if (!options()->to) return EXIT_SUCCESS;
 
-    words update = {0};
-    words_split(&update, "bash " HERE "update.sh " RELEASE_FILE);
+    words update = words_of("bash " HERE "update.sh " RELEASE_FILE);
     words_add(&update, "%s", options()->to);
-    const bool updated = command_run(&update, ".", -1);
-    words_free(&update);
-    return updated ? EXIT_SUCCESS : EXIT_FAILURE;
+    return command_status(update, ".", NULL) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static void refuse_card_points(const lab *which)

@@ -52,22 +52,18 @@ static words files_like(const char *folder, const char *pattern)
 // Runs a tool, given as words, with more arguments that may hold spaces. Frees those.
 static void run_tool(const char *folder, const char *tool, words arguments)
 {
-    words command = {0};
-    words_split(&command, tool);
+    words command = words_of("%s", tool);
     words_extend(&command, &arguments);
-    const int output = capture_open();
-    const bool ok = command_run(&command, folder, output);
+    char *text = NULL;
+    const bool ok = command_status(command, folder, &text) == 0;
     // A warning names a page's copy on the stage, which lies at the same path as its source.
-    char *text = capture_read(output, 0, capture_size(output));
     char *stage = text_format("%s/", folder), *rest = text;
     for (char *at; (at = strstr(rest, stage)); rest = at + strlen(stage))
         fwrite(rest, 1, (size_t)(at - rest), stderr);
     fputs(rest, stderr);
-    if (!ok) give_up("%s failed, so nothing was published.", command.items[0]);
+    if (!ok) give_up("%.*s failed, so nothing was published.", (int)strcspn(tool, " "), tool);
     free(stage);
     free(text);
-    close(output);
-    words_free(&command);
     words_free(&arguments);
 }
 
@@ -120,19 +116,17 @@ static void run_latex(const char *latex, const lab *which)
     // The contract is copied from the headers' own pages, which a PDF then does without.
     run_tool(latex, "sed -i /File.Documentation/d;/\\\\input{.*_8h}/d refman.tex", (words){0});
     convert_pictures(latex);
-    words command = {0};
-    words_split(&command, "pdflatex -interaction=nonstopmode -halt-on-error refman.tex");
     // The second run has the first one's page count and column widths.
     for (int run = 0; run < 2; run++) {
-        const int output = capture_open();
-        if (!command_run(&command, latex, output)) {
-            const char *log = capture_read(output, 0, capture_size(output));
+        const words command =
+            words_of("pdflatex -interaction=nonstopmode -halt-on-error refman.tex");
+        char *log = NULL;
+        if (command_status(command, latex, &log) != 0) {
             const char *error = strstr(log, "\n!");
             give_up("LaTeX cannot typeset lab %d:%.600s", which->number, error ? error : log);
         }
-        close(output);
+        free(log);
     }
-    words_free(&command);
 }
 
 static void make_pdf(const char *folder, const lab *which)

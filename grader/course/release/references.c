@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "grader/build/headers.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
 
@@ -20,36 +21,19 @@ static const struct {
     {"*.md", "(\\])\\(([^()#[:space:]]+)", true},
 };
 
-// "labs/01-a/faulty/../lab.h" becomes "labs/01-a/lab.h". realpath() would hide a link on the way.
-static char *without_dots(char *path)
-{
-    words parts = {0};
-    for (const char *part; (part = strsep(&path, "/"));) {
-        if (text_equal(part, "..") && parts.count && !text_equal(LIST_LAST(&parts), ".."))
-            free(parts.items[--parts.count]);
-        else if (*part && !text_equal(part, "."))
-            words_add(&parts, "%s", part);
-    }
-    char *plain = words_join(&parts, "/");
-    words_free(&parts);
-    return plain;
-}
-
 // Looks beside the file that has the name, and then where the compiler's -I flags point.
 static void add_if_found(words *found, const char *from, const char *name)
 {
-    char *beside = text_format("%s/..", from);
-    const char *const folders[] = {beside, "common", "."};
+    // The path is tidied by its text alone, since realpath() would hide a link on the way.
+    const char *const beside[] = {from, "common/", ""};
     bool exists = false;
-    for (size_t i = 0; !exists && i < (text_ends_with(from, ".md") ? 1 : COUNT_OF(folders)); i++) {
-        char *joined = text_format("%s/%s", folders[i], name), *path = without_dots(joined);
+    for (size_t i = 0; !exists && i < (text_ends_with(from, ".md") ? 1 : COUNT_OF(beside)); i++) {
+        char *path = tidy_path_beside(beside[i], name);
         struct stat info;
         exists = lstat(path, &info) == 0 && !S_ISDIR(info.st_mode);
         if (exists) words_add(found, "%s", path);
-        free(joined);
         free(path);
     }
-    free(beside);
 }
 
 static void add_matches(words *found, const char *path, const char *pattern)

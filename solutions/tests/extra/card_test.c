@@ -15,13 +15,7 @@ TestSuite(gpu_solutions, .init = skip_without_card);
 // Its output goes to the terminal, and it may take any time.
 static bool runs(const char *start, const char *more)
 {
-    words command = {0};
-    words_split(&command, start);
-    words_split(&command, more);
-    fflush(stdout);
-    const bool ok = command_run(&command, ".", STDOUT_FILENO);
-    words_free(&command);
-    return ok;
+    return command_status(words_of("%s %s", start, more), ".", NULL) == 0;
 }
 
 static words built(words programs)
