@@ -3,23 +3,22 @@
 #include <string.h>
 
 #include "grader/commands/commands.h"
-#include "grader/course/release/bundle.h"
+#include "grader/course/release/parcel.h"
 #include "grader/options.h"
 #include "grader/report/grading.h"
 #include "grader/report/style.h"
 #include "support/text.h"
 
-static void add_as_saved(bundle *zip, const char *name, const char *path)
+static void add_as_saved(parcel *zip, const char *name, const char *path)
 {
     size_t size = 0;
     char *bytes = file_read(path, SOURCE_LIMIT, &size);
     if (!bytes) give_up("%s cannot be read: %s.", path, strerror(errno));
-    LIST_PUSH(zip,
-              (bundled_file){text_copy(name), bytes, size, false, (time_t)time_modified(path)});
+    LIST_PUSH(zip, (packed_file){text_copy(name), bytes, size, false, (time_t)time_modified(path)});
 }
 
 // Two labs may each have a util.cuh, so among others a lab with headers keeps its folder.
-static void add_lab(bundle *zip, const source *file, const json_t *scored)
+static void add_lab(parcel *zip, const source *file, const json_t *scored)
 {
     const bool has_folder = file->headers.count && !options()->lab;
     char *name = text_format("%s%slab%d.cu", has_folder ? file->lab->name : "",
@@ -53,7 +52,7 @@ int command_submit(UNUSED char **arguments)
 {
     chosen_labs labs = labs_choose();
     const grading run = labs_grade(&labs);
-    bundle zip = {0};
+    parcel zip = {0};
     bool all_build = true;
     EACH_AT (scored, run.report, "labs") {
         const source *file = &run.labs[scored_index].file;
@@ -67,8 +66,8 @@ int command_submit(UNUSED char **arguments)
     char *name = options()->lab
                      ? text_format(BUILD_FOLDER "/submission-lab%d.zip", options()->lab->number)
                      : text_copy(BUILD_FOLDER "/submission.zip");
-    bundle_write(&zip, name);
-    bundle_free(&zip);
+    parcel_write(&zip, name);
+    parcel_free(&zip);
     printf("\nHand in %s. Nothing has been sent anywhere.\n"
            "Your instructor may grade with other inputs: try a few, as in `make grade SEED=2`.\n",
            name);

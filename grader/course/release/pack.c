@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "grader/commands/commands.h"
-#include "grader/course/release/bundle.h"
 #include "grader/course/release/contents.h"
+#include "grader/course/release/parcel.h"
 #include "grader/judge/evidence.h"
 #include "grader/judge/rubric.h"
 #include "grader/options.h"
@@ -15,7 +15,7 @@
 #define RELEASE_FILE BUILD_FOLDER "/release.tar.gz"
 
 // Vetting also stops a skeleton in which the instructor has tried an answer.
-static void vet_and_add_counts(bundle *files, const lab *which)
+static void vet_and_add_counts(parcel *files, const lab *which)
 {
     const char *const not_for_vetting[] = {"SEED", "FROM", "SHOW", "EXERCISES", "CASE"};
     for (size_t i = 0; i < COUNT_OF(not_for_vetting); i++) option_set(not_for_vetting[i], NULL);
@@ -24,32 +24,32 @@ static void vet_and_add_counts(bundle *files, const lab *which)
     if (!vet_chosen_labs(folder))
         give_up("Lab %d is not fit to give out. Nothing was packed.", which->number);
     char *name = text_format(RECORDED_COUNTS "/lab%d.json", which->number);
-    bundle_add_text(files, name, must_have(folder_get(folder, basename(name))));
+    parcel_add_text(files, name, must_have(folder_get(folder, basename(name))));
     free(name);
     scratch_destroy(folder);
 }
 
 // The README's example names the first lab that students get.
-static void add_readme(bundle *files, const lab *first)
+static void add_readme(parcel *files, const lab *first)
 {
     require_plain_file(HERE "students/README.md");
     char *text = must_have(folder_get(HERE "students", "README.md"));
     const char *const example = "make lab1", *at = strstr(text, example);
-    bundle_add_text(files, "README.md",
+    parcel_add_text(files, "README.md",
                     at ? text_format("%.*smake lab%d%s", (int)(at - text), text, first->number,
                                      at + strlen(example))
                        : text_copy(text));
     free(text);
 }
 
-static void add_own_file(bundle *files, const char *name, const char *from)
+static void add_own_file(parcel *files, const char *name, const char *from)
 {
     require_plain_file(from);
-    bundle_add_file(files, name, from);
+    parcel_add_file(files, name, from);
 }
 
 // `RUBRICS=` may give a lab a rubric from outside the checkout.
-static void add_listed_file(bundle *files, const lab_selection *labs, const char *path)
+static void add_listed_file(parcel *files, const lab_selection *labs, const char *path)
 {
     char *from = NULL;
     LIST_EACH (each, labs) {
@@ -58,7 +58,7 @@ static void add_listed_file(bundle *files, const lab_selection *labs, const char
         free(usual);
     }
     if (from)
-        bundle_add_file(files, path, from);
+        parcel_add_file(files, path, from);
     else
         add_own_file(files, path, path);
     free(from);
@@ -75,23 +75,23 @@ static void name_left_out(const words *contents)
     words_free(&left_out);
 }
 
-static void write_students_copy(const lab_selection *labs, bundle *extras, const char *archive)
+static void write_students_copy(const lab_selection *labs, parcel *extras, const char *archive)
 {
-    bundle files = {0};
+    parcel files = {0};
     words contents = contents_with(labs->items, labs->count);
     LIST_EACH (path, &contents) add_listed_file(&files, labs, *path);
     require_complete(&contents);
     add_readme(&files, labs->items[0]);
     add_own_file(&files, ".gitattributes", HERE "students/.gitattributes");
     LIST_EACH (each, labs) vet_and_add_counts(&files, *each);
-    bundle_add_text(&files, ".release", bundle_hashes(&files));
-    bundle_move_into(&files, "cuda-labs");
+    parcel_add_text(&files, ".release", parcel_hashes(&files));
+    parcel_move_into(&files, "cuda-labs");
     LIST_EACH (file, extras) LIST_PUSH(&files, *file);
     LIST_FREE(extras);
-    bundle_write(&files, archive);
+    parcel_write(&files, archive);
     LIST_EACH (file, &files) printf("  %s\n", file->name);
     printf("Wrote %s, with the %zu files above.\n", archive, files.count);
-    bundle_free(&files);
+    parcel_free(&files);
     fflush(stdout);
     name_left_out(&contents);
     words_free(&contents);
@@ -122,7 +122,7 @@ int command_release(UNUSED char **arguments)
     if (option_text("LAB") && !option_text("LABS"))
         give_up("A release takes LABS=, as in LABS=\"1 2 3\". With LAB= it would hold every lab.");
     lab_selection labs = labs_to_release();
-    write_students_copy(&labs, &(bundle){0}, RELEASE_FILE);
+    write_students_copy(&labs, &(parcel){0}, RELEASE_FILE);
     LIST_FREE(&labs);
     if (!options()->to) return EXIT_SUCCESS;
 
@@ -150,10 +150,10 @@ int command_gradescope(UNUSED char **arguments)
     refuse_card_points(which);
     const bool has_own_seed = option_text("SEED");
 
-    bundle extras = {0};
+    parcel extras = {0};
     add_own_file(&extras, "setup.sh", HERE "gradescope/setup.sh");
     add_own_file(&extras, "run_autograder", HERE "gradescope/run_autograder");
-    bundle_add_text(&extras, "settings",
+    parcel_add_text(&extras, "settings",
                     text_format("LAB=%d\nSEED=%llu\nSHOW_SEED=%s\n", which->number,
                                 (unsigned long long)options()->seed,
                                 options()->shows_seed ? "yes" : "no"));

@@ -1,4 +1,4 @@
-#include "grader/course/release/bundle.h"
+#include "grader/course/release/parcel.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -11,27 +11,27 @@
 #include "support/digest.h"
 #include "support/text.h"
 
-void bundle_add_file(bundle *files, const char *name, const char *from)
+void parcel_add_file(parcel *files, const char *name, const char *from)
 {
     size_t size = 0;
     char *bytes = file_read(from, SIZE_MAX, &size);
     if (!bytes) give_up("cannot read %s: %s", from, strerror(errno));
     // Not by its mode, which a checkout loses on its way through Windows or a zip.
     const bool is_program = text_starts_with(bytes, "#!");
-    LIST_PUSH(files, (bundled_file){text_copy(name), bytes, size, is_program, time(NULL)});
+    LIST_PUSH(files, (packed_file){text_copy(name), bytes, size, is_program, time(NULL)});
 }
 
-void bundle_add_text(bundle *files, const char *name, char *text)
+void parcel_add_text(parcel *files, const char *name, char *text)
 {
-    LIST_PUSH(files, (bundled_file){text_copy(name), text, strlen(text), false, time(NULL)});
+    LIST_PUSH(files, (packed_file){text_copy(name), text, strlen(text), false, time(NULL)});
 }
 
 static int by_name(const void *a, const void *b)
 {
-    return strcmp(((const bundled_file *)a)->name, ((const bundled_file *)b)->name);
+    return strcmp(((const packed_file *)a)->name, ((const packed_file *)b)->name);
 }
 
-char *bundle_hashes(bundle *files)
+char *parcel_hashes(parcel *files)
 {
     qsort(files->items, files->count, sizeof *files->items, by_name);
     text_stream built;
@@ -44,7 +44,7 @@ char *bundle_hashes(bundle *files)
     return text_close(&built);
 }
 
-void bundle_move_into(bundle *files, const char *folder)
+void parcel_move_into(parcel *files, const char *folder)
 {
     LIST_EACH (file, files) {
         char *inside = text_format("%s/%s", folder, file->name);
@@ -53,7 +53,7 @@ void bundle_move_into(bundle *files, const char *folder)
     }
 }
 
-static bool write_entry(struct archive *archive, const bundled_file *file)
+static bool write_entry(struct archive *archive, const packed_file *file)
 {
     struct archive_entry *entry = must_have(archive_entry_new());
     archive_entry_set_pathname(entry, file->name);
@@ -67,7 +67,7 @@ static bool write_entry(struct archive *archive, const bundled_file *file)
     return written;
 }
 
-void bundle_write(const bundle *files, const char *path)
+void parcel_write(const parcel *files, const char *path)
 {
     text_stream packed;
     struct archive *archive = must_have(archive_write_new());
@@ -81,7 +81,7 @@ void bundle_write(const bundle *files, const char *path)
     folder_put_text(".", path, &packed);
 }
 
-void bundle_free(bundle *files)
+void parcel_free(parcel *files)
 {
     LIST_EACH (file, files) {
         free(file->name);
