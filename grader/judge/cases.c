@@ -2,7 +2,7 @@
 
 #include "spec/random.h"
 
-// Around a warp, each usual block size, and a block that takes two or four elements a thread.
+// Around a warp, each usual block size, and a block that takes two or four elements per thread.
 static const size_t edge_sizes[] = {0,   1,   2,   3,    6,    31,   32,   33,   63,   64,
                                     65,  96,  97,  127,  128,  129,  255,  256,  257,  511,
                                     512, 513, 769, 1023, 1024, 1025, 2048, 2049, 4096, 4097};

@@ -8,7 +8,7 @@ enum {
     MOST_THREADS = 1024, // In a block, on any card.
     MANY_BLOCKS = 64,    // A kernel with fewer is a later level, and says nothing of tiles.
     PROBE_SIZE = 3001,   // A prime, so that no other argument has this value by chance.
-    // A fixed grid is given two elements a thread only up to this many times the largest case, or
+    // A fixed grid is given two elements per thread only up to this many times the largest case, or
     // the usual counted size if that is more. Anything larger would take too long.
     MOST_GROWTH = 8,
 };
@@ -63,7 +63,7 @@ size_t extra_size_for(const exercise *which, const judge_task *task, size_t n, g
 {
     if (largest.threads == 0) return 0;
     const bool is_fixed = largest.threads == earlier.threads;
-    // A fixed grid may be so wide that no case has made it stride, even at two elements a thread.
+    // A fixed grid may be so wide that no case has made it stride, even at two elements per thread.
     const size_t two_each = a_little_past(2.0 * largest.threads);
     if (is_fixed && two_each > n)
         return two_each <= MOST_GROWTH * MAX(n, USUAL_COUNTED_SIZE) ? two_each : 0;
@@ -78,7 +78,7 @@ size_t extra_size_for(const exercise *which, const judge_task *task, size_t n, g
 
     // Several launches, with tiles so large that one more block could still take all their results.
     const size_t tile = n / largest.blocks + 1;
-    // That block has a tile's size, if it can take a tile at one or two elements a thread.
+    // That block has a tile's size, if it can take a tile at one or two elements per thread.
     const size_t second_level = tile <= 2 * MOST_THREADS ? tile : MOST_THREADS;
     const size_t two_levels = a_little_past((double)tile * second_level);
     return largest.launches > 1 && two_levels > n && two_levels <= FARTHEST ? two_levels : 0;

@@ -184,7 +184,7 @@ const measure measures[MEASURES] = {
     [TINY_BLOCKS] = {"lanes taken up per thread",
                      "Every block takes up whole warps of 32 lanes, so tiny blocks leave most "
                      "lanes idle. Launch "
-                     "more threads a block.",
+                     "more threads per block.",
                      tiny_blocks_of},
     [ATOMICS_PER_ELEMENT] = {"global atomics per element", atomics_advice, atomics_per_element_of},
     [ATOMICS_PER_THREAD] = {"global atomics per thread", atomics_advice, atomics_per_thread_of},

@@ -31,10 +31,10 @@ void sum_wrong(const double *x, size_t n, double *out);
  */
 void sum_atomic(const double *x, size_t n, double *out);
 
-/** @brief As sum_atomic(), by a tree in shared memory: about one global atomic a block. */
+/** @brief As sum_atomic(), by a tree in shared memory: about one global atomic per block. */
 void sum_tree(const double *x, size_t n, double *out);
 
-/** @brief As sum_atomic(), with many elements a thread and warp shuffles. */
+/** @brief As sum_atomic(), with many elements per thread and warp shuffles. */
 void sum_fast(const double *x, size_t n, double *out);
 
 #ifdef __cplusplus

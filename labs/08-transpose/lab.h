@@ -30,7 +30,7 @@ void transpose_naive(const float *in, float *out, size_t rows, size_t columns);
 /** @brief As transpose_naive(), through a shared tile, so that loads and stores both coalesce. */
 void transpose_tiled(const float *in, float *out, size_t rows, size_t columns);
 
-/** @brief As transpose_tiled(), free of bank conflicts and with several elements a thread. */
+/** @brief As transpose_tiled(), free of bank conflicts and with several elements per thread. */
 void transpose_fast(const float *in, float *out, size_t rows, size_t columns);
 
 #ifdef __cplusplus
