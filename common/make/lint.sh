@@ -44,7 +44,7 @@ sources '.*\.sh|\.ci/run|.*/run_autograder' | xargs -r shellcheck -x
 {
     # clang 14 cannot parse the toolkit's C++ libraries. A lab's files go with the folder of its lab.h.
     sources '.*\.cu' '^#include (<(cub/|thrust/|cuda/|cooperative_groups)|"bench/library_)' |
-        sed -E 's,^(labs|solutions)/([0-9][^/]*)/.*,labs/\2 &,; t; s,^(.*)/answers/.*,\1 &,; t; s,^(.*)/.*,\1 &,' |
+        sed -E 's,^(labs|solutions)/([0-9][^/]*)/(answers/|examples/)?[^/]*$,labs/\2 &,; t; s,^(.*)/answers/.*,\1 &,; t; s,^(.*)/.*,\1 &,' |
         awk '{ group[$1] = group[$1] " " $2 } END { for (each in group) print "tidy_cuda " each group[each] }'
     sources '.*\.c' | sed "s|.*|tidy & $flags|"
 } | xargs -r -d '\n' -n 1 -P "$(nproc)" bash -c

@@ -61,7 +61,7 @@ static void release(warp *w, lane_mask lanes)
         p->lanes &= ~lanes;
         if (!p->lanes) *p = w->waiting[--w->waiting_count];
     }
-    exchange(&m);
+    if (count) exchange(&m);
     for (unsigned i = 0; i < count; i++) path_park(w, going[i]);
 }
 

@@ -1,6 +1,6 @@
 /**
  * @file spelling.h
- * @brief Mends the paths in a program's host line table.
+ * @brief Repairs the paths in a program's host line table.
  *
  * Recent versions of nvcc write each byte that is not ASCII as its octal digits, with no backslash:
  * `zoë` becomes `zo303253`. A name may hold digits of its own, so only the disk can say which it
