@@ -26,7 +26,7 @@ tidy() {
 tidy_cuda() {
     local file joined=build/lint/${1//\//_}.cu status=0 cuda more
     mapfile -t cuda <common/make/clang-cuda/flags.txt
-    read -ra more <<<"${flags/-std=c11/} --cuda-path=$root -I$1"
+    read -ra more <<<"${flags/-std=c11/} --cuda-path=$root -I$1 -Ilabs/$(cut -d/ -f2 <<<"$1")"
     for file in "${@:2}"; do
         grep '^#include' "$file"
         echo "namespace ${file//[^a-z0-9]/_} {" && cat "$file" && echo "}"
