@@ -206,13 +206,13 @@ Test(sandbox, a_link_in_a_submission_is_not_followed)
     }
 }
 
-Test(sandbox, only_the_lab_file_is_taken)
+Test(sandbox, nothing_above_the_lab_file_is_taken)
 {
-    shell("cp solutions/03-atomic-sum/answers/plain.cu $SCRATCH/helper.h");
-    const char *text = "#include \"helper.h\"\n";
-    const graded result = grade_bytes(text, strlen(text), "");
+    shell("cp solutions/03-atomic-sum/answers/plain.cu $SCRATCH/helper.h && mkdir $SCRATCH/in");
+    const graded result =
+        grade("LAB=3 FROM=%s", scratch_file("in/lab3.cu", "#include \"../helper.h\"\n"));
     cr_assert(status_is(result.lab, STATUS_BUILD_FAILED));
-    assert_contains(result.run.output, "Only this one file is handed in");
+    assert_contains(result.run.output, "must lie beside or below labN.cu");
 }
 
 Test(sandbox, make_lab_confines_another_file)
