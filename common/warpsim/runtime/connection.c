@@ -93,6 +93,7 @@ static void do_copy_duty(const request *r, copy_duty duty)
 cudaError_t wsr_call(wsr_exchange *x)
 {
     if (!x->request.frame_count) wsr_add_stack(&x->request);
+    if (!x->request.stream) x->request.stream = (uintptr_t)wsr_default_stream;
     pthread_mutex_lock(&turn);
     insist(stream_send(simulator(), &x->request, sizeof x->request) &&
            stream_send(simulator(), x->payload, x->request.payload_size));

@@ -68,6 +68,10 @@ bool wsr_next_host_block(size_t *position, const void **start, size_t *size);
 /** @brief How many of @p wanted bytes of ordinary host memory are known to be at an address. */
 uint64_t wsr_host_room(const void *start, uint64_t wanted);
 
+// per_thread.c
+/** @brief What stream 0 stands for in the call in hand. */
+extern _Thread_local cudaStream_t wsr_default_stream;
+
 // registration.c
 typedef struct {
     uint64_t handle;

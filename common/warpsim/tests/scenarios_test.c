@@ -54,3 +54,19 @@ Test(warpsim_scenarios, asynchronous_copies)
 {
     assert_cases(SAMPLES "scenarios/copies.cu");
 }
+
+// Unlike the usual default stream, a thread's own does not wait for the blocking streams.
+Test(warpsim_scenarios, a_default_stream_for_each_thread)
+{
+    const char *source =
+        scratch_file("own.cu", "__global__ void mark(int *x) { *x = 1; }\n"
+                               "int main(int count, char **) {\n"
+                               "    int *x, got = 0; cudaStream_t side = 0; cudaMalloc(&x, 4);\n"
+                               "    if (count > 1) cudaStreamCreate(&side);\n"
+                               "    mark<<<1, 1, 0, side>>>(x);\n"
+                               "    cudaMemcpy(&got, x, 4, cudaMemcpyDeviceToHost);\n"
+                               "    return cudaFree(x) || got != 1;\n"
+                               "}\n");
+    assert_status(simulate("--default-stream=per-thread", source, "").run, 0);
+    assert_contains(shell(WARPSIM " --run \"$SCRATCH/program\" side").output, "[missing-sync]");
+}
