@@ -77,10 +77,14 @@ __attribute__((weak)) void free(void *block)
     __libc_free(block);
 }
 
+static bool is_known(const void *start)
+{
+    return start && __libc_single_threaded && entry_for(start)->start == start;
+}
+
 size_t wsr_host_block_size(const void *start)
 {
-    const bool is_known = start && __libc_single_threaded && entry_for(start)->start == start;
-    return is_known ? entry_for(start)->size : 0;
+    return is_known(start) ? entry_for(start)->size : 0;
 }
 
 bool wsr_next_host_block(size_t *position, const void **start, size_t *size)
@@ -94,8 +98,7 @@ bool wsr_next_host_block(size_t *position, const void **start, size_t *size)
 
 uint64_t wsr_host_room(const void *start, uint64_t wanted)
 {
-    if (start && __libc_single_threaded && entry_for(start)->start == start)
-        return entry_for(start)->size;
+    if (is_known(start)) return entry_for(start)->size;
     // msync() does nothing to ordinary memory, but fails if any of it is not mapped.
     const uint64_t lead = (uintptr_t)start % getpagesize();
     return wanted >> 48 == 0 && msync((char *)start - lead, lead + wanted, MS_ASYNC) == 0 ? wanted

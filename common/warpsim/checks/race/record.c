@@ -58,14 +58,9 @@ INLINE void remember(cell *c, record mine, bool stores, horizon h)
 INLINE void record_lanes(race_checker *c, shadow *s, const memory_access *a, lane_mask lanes,
                          record first_thread, bool stores, horizon h)
 {
-    const unsigned width = __builtin_ctz(a->size);
     FOR_EACH_LANE (lane, lanes) {
-        const uint32_t offset = a->offsets[lane];
-        sector *whole = &s->sectors[offset >> SECTOR_SHIFT];
-        if (whole->split.mark != SECTOR_IS_SPLIT || whole->split.shift > width)
-            shadow_split(s, whole, width);
-        cell *at = whole->split.cells + (offset % SECTOR_BYTES >> whole->split.shift);
-        for (const cell *end = at + (a->size >> whole->split.shift); at < end; at++) {
+        const cell_span span = shadow_cells(s, a->offsets[lane], a->size);
+        for (cell *at = span.first; at < span.end; at++) {
             record mine = first_thread + lane;
             if (!plainly_safe(at, mine, stores, h)) mine = judge(c, a, lane, at, mine);
             remember(at, mine, stores, h);

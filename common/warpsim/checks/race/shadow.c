@@ -65,10 +65,6 @@ void shadow_split(shadow *s, sector *which, unsigned shift)
 
 void shadow_overwrite(shadow *s, uint32_t offset, uint32_t size, record write)
 {
-    sector *which = &s->sectors[offset >> SECTOR_SHIFT];
-    const unsigned width = __builtin_ctz(size);
-    if (which->split.mark != SECTOR_IS_SPLIT || which->split.shift > width)
-        shadow_split(s, which, width);
-    cell *first = which->split.cells + (offset % SECTOR_BYTES >> which->split.shift);
-    for (uint32_t i = 0; i < size >> which->split.shift; i++) first[i] = (cell){.write = write};
+    const cell_span span = shadow_cells(s, offset, size);
+    for (cell *at = span.first; at < span.end; at++) *at = (cell){.write = write};
 }

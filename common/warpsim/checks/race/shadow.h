@@ -70,4 +70,19 @@ void shadow_overwrite(shadow *s, uint32_t offset, uint32_t size, record write);
 /** @brief Splits a sector into cells of at most 2^@p shift bytes, keeping what it knows. */
 void shadow_split(shadow *s, sector *which, unsigned shift);
 
+typedef struct {
+    cell *first, *end;
+} cell_span;
+
+/** @brief The cells of exactly these bytes, which lie in one sector. It is split if need be. */
+INLINE cell_span shadow_cells(shadow *s, uint32_t offset, uint32_t size)
+{
+    sector *which = &s->sectors[offset >> SECTOR_SHIFT];
+    const unsigned width = __builtin_ctz(size);
+    if (which->split.mark != SECTOR_IS_SPLIT || which->split.shift > width)
+        shadow_split(s, which, width);
+    cell *first = which->split.cells + (offset % SECTOR_BYTES >> which->split.shift);
+    return (cell_span){first, first + (size >> which->split.shift)};
+}
+
 #endif
