@@ -34,6 +34,7 @@ typedef struct {
     const block_work *block; /**< One that waits so. */
     op_place poll, signal;
     unsigned lanes; /**< That poll together. */
+    bool is_lock;   /**< The poll takes the flag, so the blocks may come in any order. */
 } block_waits;
 
 block_waits waits_of(const launch_work *work);

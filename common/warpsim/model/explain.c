@@ -187,6 +187,23 @@ static void explain_latency(const launch_estimate *e, prediction *p)
                        "each instruction waits for the one before it");
 }
 
+static void explain_waiting(const launch_estimate *e, prediction *p)
+{
+    if (e->waits.is_lock)
+        prediction_say(p, LIMITER_CHAIN,
+                       "replace the lock with one atomic, or let each block store its own part for "
+                       "a second kernel",
+                       "%s take turns to hold a lock", blocks_text(e).text);
+    else if (e->waits.kind == WAITS_IN_CHAIN)
+        prediction_say(
+            p, LIMITER_CHAIN,
+            "use fewer and larger blocks, or let a block publish its own part before it waits",
+            "each of %s waits for the one before it", blocks_text(e).text);
+    else
+        prediction_say(p, LIMITER_CHAIN, "use larger tiles, and let a whole warp look back at once",
+                       "each of %s looks far back for one that has finished", blocks_text(e).text);
+}
+
 /// L1 and shared memory are one unit, which is named after the one that uses it more.
 static time_limiter busiest_unit(const launch_estimate *e, double *cycles)
 {
@@ -203,14 +220,8 @@ void explain_launch(const launch_estimate *e, prediction *p)
     double busy = 0;
     const time_limiter unit = busiest_unit(e, &busy);
     const bool is_cards = unit == LIMITER_DRAM || unit == LIMITER_ATOMICS;
-    if (e->waiting_cycles > 0.35 * e->cycles && e->waits.kind == WAITS_IN_CHAIN)
-        prediction_say(
-            p, LIMITER_CHAIN,
-            "use fewer and larger blocks, or let a block publish its own part before it waits",
-            "each of %s waits for the one before it", blocks_text(e).text);
-    else if (e->waiting_cycles > 0.35 * e->cycles)
-        prediction_say(p, LIMITER_CHAIN, "use larger tiles, and let a whole warp look back at once",
-                       "each of %s looks far back for one that has finished", blocks_text(e).text);
+    if (e->waiting_cycles > 0.35 * e->cycles)
+        explain_waiting(e, p);
     else if (e->straggler_cycles > 0.35 * e->cycles)
         prediction_say(p, LIMITER_LATENCY, "divide the work evenly between the blocks",
                        "one block goes on long after the others have ended");

@@ -199,6 +199,10 @@ prediction forecast_read_stopwatch(const forecast *f, const kernel_prediction *l
     else if (w->copying_us > in_kernel * 0.75)
         prediction_say(&p, LIMITER_COPIES, "let the kernel write its result where it belongs",
                        "copies and fills on the device take much of the time");
+    else if (longest && 2 * longest->longest_us < longest->time.us)
+        prediction_say(&p, p.limiter, p.advice,
+                       "one kernel is launched %s, and in the longest launch %s",
+                       counted((double)longest->launches, "time").text, longest->time.reason);
     p.us = end + SPEEDS.event_us - w->start;
     p.is_lower_bound = w->is_lower_bound, p.is_unknown = w->is_unknown;
     return p;

@@ -33,8 +33,10 @@ static const struct {
     double dram_bytes, mixed_slowdown; /**< `size` */
     double dram_piece, dram_chunk;     /**< What 64 bytes cost, and a new 256 on top: `scatter`. */
     double l2_keeps_bytes,
-        l2_loses_bytes;    /**< All of so much stays, and none of so much: `l2_reuse`. */
-    double l2_dirty_bytes; /**< Written, and not yet in DRAM: `size`. */
+        l2_loses_bytes;         /**< All of so much stays, and none of so much: `l2_reuse`. */
+    double l2_dirty_bytes;      /**< Written, and not yet in DRAM: `size`. */
+    double l2_gathers_bytes;    /**< Stores at random within so much meet in L2: `scatter`. */
+    double dram_scattered_part; /**< What part of a sector costs, over a whole one: `scatter`. */
 
     // Atomics in L2, and signals between blocks: `global_atomic`, `signal`.
     double atomic_pass, atomic_slices, integer_repeat, real_repeat, swap_repeat, swap_per_rival;
@@ -90,6 +92,8 @@ static const struct {
     .l2_keeps_bytes = 30 << 20,
     .l2_loses_bytes = 41 << 20,
     .l2_dirty_bytes = 14 << 20,
+    .l2_gathers_bytes = 24 << 20,
+    .dram_scattered_part = 2.3,
 
     .atomic_pass = 1.19,
     .atomic_slices = 46,

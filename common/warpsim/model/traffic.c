@@ -94,10 +94,17 @@ static l2_stay stay_of(const array_use *use, const trace_array *array)
     return (l2_stay){array->base + array->low, array->base + array->high, pieces * PIECE_BYTES, 0};
 }
 
+/// What DRAM does to move each place once. Like the next two, this is in bytes at its best rate.
+static double cost_of_first_visits(const array_use *use, unsigned way, const trace_array *array)
+{
+    const amount once = within(use->new_data[way], array);
+    return SPEEDS.dram_piece * once.pieces + SPEEDS.dram_chunk * once.chunks;
+}
+
 /// Blocks that go through an array in order meet their common data soon, while it is in L2. Those
-/// that go at random find it there only as often as it fits. Returns bytes, at DRAM's best rate.
-static double dram_cost(const array_use *use, unsigned way, const trace_array *array, double hits,
-                        double all_bytes)
+/// that go at random find it there only as often as it fits in @p room.
+static double cost_of_later_visits(const array_use *use, unsigned way, const trace_array *array,
+                                   double all_bytes, double room)
 {
     const amount all = use->new_data[way], once = within(all, array);
     const double first = MAX(use->first_sectors[READS], use->first_sectors[WRITES]);
@@ -105,22 +112,29 @@ static double dram_cost(const array_use *use, unsigned way, const trace_array *a
     const double own_bytes = PIECE_BYTES * once.pieces;
     const double between_visits =
         own_bytes + (all_bytes - own_bytes) * once.pieces / MAX(all.pieces, 1);
-    const double lost = random * MAX(0, 1 - SPEEDS.l2_keeps_bytes / MAX(between_visits, 1));
-    const double ordered = SPEEDS.dram_piece * once.pieces + SPEEDS.dram_chunk * once.chunks;
-    const double repeated = (SPEEDS.dram_piece + SPEEDS.dram_chunk) * all.pieces - ordered;
-    return (1 - hits) * ordered + lost * MAX(repeated, 0);
+    const double lost = random * MAX(0, 1 - room / MAX(between_visits, 1));
+    const double every_visit = (SPEEDS.dram_piece + SPEEDS.dram_chunk) * all.pieces;
+    return lost * MAX(every_visit - cost_of_first_visits(use, way, array), 0);
+}
+
+/// To write part of a sector, L2 must first read the rest. Other blocks may fill the gaps, but that
+/// helps only if they come while the sector is still in L2.
+static double cost_of_writes(const array_use *use, const trace_array *array, double hits,
+                             double all_bytes)
+{
+    const double first = (1 - hits) * cost_of_first_visits(use, WRITES, array);
+    const double later =
+        cost_of_later_visits(use, WRITES, array, all_bytes, SPEEDS.l2_gathers_bytes);
+    const double filled_sectors = use->written_bytes / (0.9 * SECTOR_BYTES);
+    if (use->first_sectors[READS] > 0 || filled_sectors >= use->first_sectors[WRITES])
+        return first + later;
+    const bool gaps_stay = filled_sectors < within(use->new_data[WRITES], array).sectors;
+    return first * (gaps_stay ? 2 : 1) + later * SPEEDS.dram_scattered_part;
 }
 
 static bool in_order(const array_use *use)
 {
     return 2 * use->scattered_sectors < use->first_sectors[READS];
-}
-
-/// To write part of a sector, L2 must first read the rest.
-static bool writes_parts(const array_use *use, const trace_array *array)
-{
-    return use->first_sectors[READS] == 0 &&
-           use->written_bytes < 0.9 * SECTOR_BYTES * within(use->new_data[WRITES], array).sectors;
 }
 
 /// The blocks that one multiprocessor runs may have an array in common, such as a small table.
@@ -189,14 +203,15 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
         const trace_array *array = &trace->arrays.items[i];
         const l2_stay stay = stay_of(&uses[i], array);
         const double hits = l2_hit_share(cache, stay, t.array_bytes);
-        const double read = dram_cost(&uses[i], READS, array, hits, t.array_bytes);
-        const double written = dram_cost(&uses[i], WRITES, array, hits, t.array_bytes);
+        const double read =
+            (1 - hits) * cost_of_first_visits(&uses[i], READS, array) +
+            cost_of_later_visits(&uses[i], READS, array, t.array_bytes, SPEEDS.l2_keeps_bytes);
         t.arrays[i] = (array_traffic){chance_in_l1(work, &uses[i], stay, l1_bytes),
                                       chance_of_waiting(&uses[i], read, hits, work->waves),
                                       uses[i].first_sectors[READS] * SECTOR_BYTES >
                                               COMMON_READERS * stay.bytes &&
                                           in_order(&uses[i]),
-                                      read, written * (writes_parts(&uses[i], array) ? 2 : 1)};
+                                      read, cost_of_writes(&uses[i], array, hits, t.array_bytes)};
     }
     for (size_t i = 0; i < trace->arrays.count; i++)
         l2_keep(cache, stay_of(&uses[i], &trace->arrays.items[i]));

@@ -6,6 +6,7 @@
 
 typedef struct {
     op_place place;
+    uint32_t pc;
     const trace_request *request; /**< NULL if there is no such operation. */
 } found_op;
 
@@ -39,7 +40,7 @@ static found_op first_signal(const launch_work *work, const block_work *b, const
             const trace_request *request = &b->trace->warps[w].requests.items[o->request];
             if (request->memory != REGION_LOCAL && is_earlier(request, first) &&
                 overlap(b, request, reader, poll))
-                first = (found_op){{w, o->id}, request};
+                first = (found_op){{w, o->id}, o->pc, request};
         }
     }
     return first;
@@ -53,10 +54,17 @@ static found_op first_poll(const launch_work *work, const block_work *b)
             if ((o->kind != OP_LOAD && o->kind != OP_ATOMIC) || !work->recipes[o->pc].is_poll)
                 continue;
             const trace_request *request = &b->trace->warps[w].requests.items[o->request];
-            if (is_earlier(request, first)) first = (found_op){{w, o->id}, request};
+            if (is_earlier(request, first)) first = (found_op){{w, o->id}, o->pc, request};
         }
     }
     return first;
+}
+
+static bool takes_flag(const launch_work *work, found_op poll)
+{
+    const ptx_form *form = &work->trace->code->code.items[poll.pc].form;
+    return poll.request->kind == ACCESS_ATOMIC &&
+           (form->mode == MODE_CAS || form->mode == MODE_EXCH);
 }
 
 block_waits waits_of(const launch_work *work)
@@ -76,8 +84,13 @@ block_waits waits_of(const launch_work *work)
         if (!is_chain && signal.request->kind == ACCESS_ATOMIC &&
             overlap(b, signal.request, b, poll.request))
             break;
-        return (block_waits){is_chain ? WAITS_IN_CHAIN : WAITS_LOOKING_BACK, b, poll.place,
-                             signal.place, lane_count(next_poll.request->lanes)};
+        return (block_waits){is_chain ? WAITS_IN_CHAIN : WAITS_LOOKING_BACK,
+                             b,
+                             poll.place,
+                             signal.place,
+                             lane_count(next_poll.request->lanes),
+                             is_chain && takes_flag(work, poll) &&
+                                 overlap(b, poll.request, next, next_poll.request)};
     }
-    return (block_waits){WAITS_FOR_NONE, NULL, {0, 0}, {0, 0}, 0};
+    return (block_waits){.kind = WAITS_FOR_NONE};
 }

@@ -140,6 +140,34 @@ Test(model, blocks_that_wait_for_each_other_form_a_chain)
     assert_near(p.time.us, cycles_to_us(1000 * 465.0), 0.1);
 }
 
+Test(model, a_lock_is_named)
+{
+    const kernel_prediction p = predict(
+        "WAIT: atom.global.cas.b32 %r1, [%data], 0, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra WAIT;"
+        "ld.volatile.global.u32 %r1, [%data+4]; add.u32 %r1, %r1, 1; st.volatile.global.u32 "
+        "[%data+4], %r1; membar.gl; atom.global.exch.b32 %r1, [%data], 0;",
+        1000, 1);
+    cr_assert_str_eq(p.time.reason, "1,000 blocks take turns to hold a lock");
+}
+
+// The rates are those of `scatter` in microbenchmarks.tsv, in words for each microsecond.
+Test(model, scattered_stores_slow_down_as_they_outgrow_l2)
+{
+    const struct {
+        unsigned mib;
+        double rate;
+    } measured[] = {{16, 59220}, {64, 18350}};
+    for (size_t i = 0; i < COUNT_OF(measured); i++) {
+        AUTO_FREE char *body =
+            text_format("%s mul.lo.u32 %%r0, %%r199, 2654435761; shr.u32 %%r1, %%r0, 15; xor.b32 "
+                        "%%r0, %%r0, %%r1;"
+                        "mul.lo.u32 %%r0, %%r0, 2246822519; mul.hi.u32 %%r0, %%r0, %u;"
+                        "mad.wide.u32 %%d0, %%r0, 4, %%data; st.global.u32 [%%d0], 1;",
+                        OWN_WORD, measured[i].mib << 18);
+        assert_near(predict(body, 65536, 256).time.us, 65536 * 256 / measured[i].rate, 0.25);
+    }
+}
+
 Test(model, bank_conflicts_are_named)
 {
     const char *body =
