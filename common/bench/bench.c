@@ -81,7 +81,7 @@ static bool arena_fill(arena *data, const exercise *which)
 static void require_right(const arena *data, const contestant *entry, const data_set *used)
 {
     if (exercise_of(data->lab, entry)->must_race || entry->role == ROLE_FLOOR ||
-        entry->peer.only_copies || data_set_is_right(used))
+        entry->peer.is_unchecked || data_set_is_right(used))
         return;
     fprintf(stderr, "%s is WRONG\n", call_text(&used->call, entry->name));
     exit(EXIT_FAILURE);

@@ -25,9 +25,9 @@ extern "C" {
 /** @brief A function of peer.cu that has the parameters of one of the exercises. */
 typedef struct {
     void *function;
-    const char *like; /**< That exercise, whose answer it must give. */
-    int lab;          /**< The exercise's lab; 0 for this one. */
-    bool only_copies; /**< It only moves as many bytes as the exercise, so it is not checked. */
+    const char *like;  /**< That exercise, whose answer it must give. */
+    int lab;           /**< The exercise's lab; 0 for this one. */
+    bool is_unchecked; /**< It only does as much work as the exercise, and gives another answer. */
 } stand_in;
 
 typedef struct {

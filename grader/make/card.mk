@@ -25,9 +25,10 @@ $(CARD)/$(1)/harness: $(CARD)/$(1)/solution.o $(call harness_link,$(1),gpu)
 endef
 $(foreach lab,$(SOLVED_LABS),$(eval $(call card_rules,$(lab))))
 
+# A peer is linked with the libraries whose headers it finds.
+peer_libraries = $$($(CARD_NVCC) -M $< | sed -n 's,.*/\(cublas\)_v2\.h.*,-l\1,p; s,.*/\(cusparse\)\.h.*,-l\1,p; s,.*/nppdefs\.h.*,-lnppif -lnppc,p')
 $(CARD)/%/bench: solutions/%/peer.cu $(CARD)/%/solution.o $(CARD)/bench.o $(CARD)/same_bytes.o $(BUILD)/lib/libharness_gpu.a $(SUPPORT_LIB)
-	$(WRITE) $(CARD_NVCC) $^ -Xcompiler -rdynamic -lffi -lgomp \
-	    $$(! grep -q library_cublas $< || echo -lcublas) $$(! grep -q cusparse.h $< || echo -lcusparse) \
+	$(WRITE) $(CARD_NVCC) $^ -Xcompiler -rdynamic -lffi -lgomp $(peer_libraries) \
 	    -Xlinker -rpath="$$(common/make/toolkit.sh lib)" -o $(OUTPUT)
 
 # A solution's own test programs include it.
