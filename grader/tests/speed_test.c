@@ -57,7 +57,7 @@ static measured_answers read_record(void)
                                                      : WAY;
         if (row.kind == SAMPLE_ANSWER) *strrchr(row.name, '.') = '\0';
         if (row.kind == REFERENCE) reference = row.us;
-        row.ratio = row.us / reference;
+        row.ratio = row.us > 0 ? row.us / reference : 0;
         LIST_PUSH(&all, row);
     }
     lines_close(&reader);
@@ -66,14 +66,15 @@ static measured_answers read_record(void)
 
 static grade_status status_by_the_card(const measured_answer *row)
 {
-    if (row->us == 0) return STATUS_UNDECIDED;
+    if (row->us == 0 || row->which->time_budget == 0) return STATUS_UNDECIDED;
     if (row->ratio <= surely_within * row->which->time_budget) return STATUS_PASS;
     return row->ratio >= surely_over * row->which->time_budget ? STATUS_FAIL : STATUS_UNDECIDED;
 }
 
 static bool is_recipe(const measured_answer *row)
 {
-    return row->kind == WAY && text_equal(row->name, "recipe");
+    return row->which->time_budget > 0 &&
+           (text_equal(row->name, "recipe") || text_equal(row->name, "plain"));
 }
 
 static bool is_close_call(const measured_answer *row)
@@ -152,7 +153,7 @@ Test(speed, the_grade_agrees_with_the_card, .timeout = 1800)
     LIST_EACH (row, &all) {
         AUTO_FREE char *name = text_format("%s/%s", row->which->name, row->name);
         const bool is_chosen = wanted ? fnmatch(wanted, name, FNM_EXTMATCH) == 0
-                                      : is_recipe(row) || (row->kind == WAY && is_close_call(row));
+                                      : row->kind == WAY && (is_recipe(row) || is_close_call(row));
         if (row->kind == REFERENCE) reference = 0;
         if (!is_chosen) continue;
         timed_run run;
@@ -187,14 +188,17 @@ Test(speed, the_grade_agrees_with_the_card, .timeout = 1800)
 Test(speed, each_recipe_meets_its_budget_on_the_card)
 {
     const measured_answers all = read_record();
-    size_t references = 0, recipes = 0;
-    LIST_EACH (row, &all) {
-        references += row->kind == REFERENCE;
-        recipes += is_recipe(row);
-        cr_expect(!is_recipe(row) || row->ratio <= row->which->time_budget, "%s: %.2f times",
-                  row->which->name, row->ratio);
+    LIST_EACH (which, all_exercises()) {
+        bool is_listed = false, has_recipe = false;
+        LIST_EACH (row, &all) {
+            is_listed |= row->which == which;
+            if (row->which != which || !is_recipe(row)) continue;
+            has_recipe = true;
+            cr_expect(row->ratio <= which->time_budget, "%s: %.2f times", which->name, row->ratio);
+        }
+        cr_expect(has_recipe || !is_listed || which->time_budget == 0, "%s has no recipe",
+                  which->name);
     }
-    cr_assert(recipes > 0 && recipes == references);
 }
 
 // The tests of the sample answers then hold the grader to what the card says.

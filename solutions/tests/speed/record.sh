@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times each row of h100.tsv on this machine's card, and prints the new table.
+# Times each row of h100.tsv on this machine's H100, and prints the new table.
 # Usage, in the checkout's root: record.sh TIMER, where TIMER is built from time_on_card.c.
 set -euo pipefail
 timer=$1 here=${0%/*} work=$(mktemp -d)
@@ -23,7 +23,8 @@ tail -n +2 "$here/h100.tsv" | while read -r exercise answer _; do
 done >"$work/rows"
 
 awk '{ print "-Ilabs/" $5, $6, "-o", $3 }' "$work/rows" | sort -u |
-    xargs -P "$(nproc)" -L 1 "${NVCC:-nvcc}" -std=c++17 -O2 -arch=native -w -shared -Xcompiler -fPIC
+    xargs -P "$(nproc)" -L 1 "${NVCC:-nvcc}" -std=c++17 -O2 -arch=compute_90a -code=sm_90a -w \
+        -shared -Xcompiler -fPIC
 
 head -n 1 "$here/h100.tsv"
 cut -d ' ' -f 1 "$work/rows" | uniq | while read -r exercise; do
