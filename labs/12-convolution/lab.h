@@ -35,7 +35,7 @@ extern "C" {
 void convolve_direct(const float *image, const float *mask, float *out, size_t rows, size_t columns,
                      int radius);
 
-/** @brief As convolve_direct(), from a tile in shared memory and a mask in constant memory. */
+/** @brief As convolve_direct(), with a tile and its halo in shared memory, and a constant mask. */
 void convolve_tiled(const float *image, const float *mask, float *out, size_t rows, size_t columns,
                     int radius);
 

@@ -2,9 +2,9 @@
  * @file 13-sparse/lab.h
  * @brief Lab 13, sparse matrices and graphs: what each function in lab13.cu must do.
  *
- * Pointers are device pointers from cudaMalloc(), any size may be 0, outputs hold garbage on entry
- * and inputs stay unchanged. A function may be called many times, may return with work pending on
- * the default stream, and frees what it allocates.
+ * Unless a function says otherwise: pointers are device pointers from cudaMalloc(), a size may be
+ * 0, outputs hold garbage on entry and inputs stay unchanged. A function may be called many times,
+ * may return with work pending on the default stream, and frees what it allocates.
  *
  * A matrix has at most 2^22 + 3 rows and 2^26 nonzeros. A graph has at most 2^20 + 3 vertices and
  * 2^24 edges.
@@ -38,8 +38,7 @@ void spmv_fast(const int *starts, const int *columns, const float *values, const
 
 /**
  * @brief Finds each vertex's distance from @p source: the fewest edges on a path that leads to it.
- * @param starts `vertices + 1` ints, as for a matrix. Row `v` holds the edges that leave vertex
- * `v`.
+ * @param starts `vertices + 1` ints, as for a matrix. Row `v` holds the edges that leave `v`.
  * @param columns The vertex that each edge leads to. An edge may repeat, or lead to its own start.
  * @param vertices The number of vertices. If it is 0, there is no source and nothing to do.
  * @param edges The length of @p columns.

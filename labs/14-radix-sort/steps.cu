@@ -1,69 +1,72 @@
 // Tries each helper of lab14.cu alone: build/bin/warpsim labs/14-radix-sort/steps.cu
-#include <stdio.h>
-
-#include "../../common/harness/cuda_check.h"
 
 #ifndef ANSWER // -DANSWER='"other.cu"' tries another file.
 #define ANSWER "lab14.cu"
 #endif
 #include ANSWER
 
+#include "../../common/harness/steps.cuh"
+
+namespace steps
+{
+
 //! [the-inputs]
-// More counts than two levels of blocks can scan.
-enum { TRIED_COUNTS = BLOCK * BLOCK + 5, TRIED_DIGITS = 2 * WARP };
+// More counts than two levels of blocks of 256 can scan.
+enum { COUNTS = 256 * 256 + 5 };
 
 // Thread i's flag is true unless this is 0. It is also count i, and lane i's digit.
-static __host__ __device__ unsigned tried_value(unsigned i)
+__host__ __device__ unsigned value_at(unsigned i)
 {
     return i * i % 7;
 }
 //! [the-inputs]
 
-__global__ void try_rank_in_block(unsigned *results)
+int equal_before(int i, unsigned value)
 {
-    results[threadIdx.x] = rank_in_block(tried_value(threadIdx.x) != 0);
+    int count = 0;
+    while (i-- > 0) count += value_at(i) == value;
+    return count;
 }
 
-// The places for digit d start at 100 * d. The warp calls twice.
-__global__ void try_take_place(unsigned *results)
+__global__ void try_rank_in_block(void)
+{
+    seen[threadIdx.x] = rank_in_block(value_at(threadIdx.x) != 0);
+}
+
+void check_scan_counts(void)
+{
+    static unsigned on_host[COUNTS], sums[COUNTS + 1];
+    for (int i = 0; i < COUNTS; i++) on_host[i] = value_at(i), sums[i + 1] = sums[i] + value_at(i);
+    unsigned *counts;
+    CUDA_CHECK(cudaMalloc(&counts, sizeof on_host));
+    CUDA_CHECK(cudaMemcpy(counts, on_host, sizeof on_host, cudaMemcpyHostToDevice));
+    scan_counts(counts, COUNTS);
+    CUDA_CHECK(cudaMemcpy(on_host, counts, sizeof on_host, cudaMemcpyDeviceToHost));
+    CUDA_CHECK(cudaFree(counts));
+    for (int i = 0; i < COUNTS; i++) seen[i] = on_host[i];
+    expect("scan_counts", 1, COUNTS, [](int, int i) { return sums[i]; });
+}
+
+// The places for digit d start at 100 * d. The block's second warp calls twice, so its lanes are
+// not its threadIdx.x.
+__global__ void try_take_place(void)
 {
     __shared__ unsigned next[BINS];
-    for (unsigned digit = threadIdx.x; digit < BINS; digit += WARP) next[digit] = 100 * digit;
-    __syncwarp();
-    for (unsigned i = threadIdx.x; i < TRIED_DIGITS; i += WARP)
-        results[i] = take_place(next, tried_value(i));
+    for (unsigned digit = threadIdx.x; digit < BINS; digit += blockDim.x) next[digit] = 100 * digit;
+    __syncthreads();
+    if (threadIdx.x < WARP) return;
+    for (int i = threadIdx.x % WARP; i < 2 * WARP; i += WARP)
+        seen[i] = take_place(next, value_at(i));
 }
 
-static unsigned expected[TRIED_COUNTS];
-
-static void report(const char *step, const unsigned *results, unsigned count)
+void try_helpers(void)
 {
-    CUDA_CHECK(cudaDeviceSynchronize());
-    unsigned i = 0;
-    while (i < count && results[i] == expected[i]) i++;
-    if (i == count)
-        printf("%s: ok\n", step);
-    else
-        printf("%s: result %u must be %u, not %u\n", step, i, expected[i], results[i]);
+    try_rank_in_block<<<1, BLOCK>>>();
+    expect("rank_in_block", 1, BLOCK, [](int, int i) { return i - equal_before(i, 0); });
+    check_scan_counts();
+    try_take_place<<<1, 2 * WARP>>>();
+    expect("take_place", 1, 2 * WARP,
+           [](int, int i) { return 100 * value_at(i) + equal_before(i, value_at(i)); });
 }
 
-int main(void)
-{
-    unsigned *results, taken[BINS] = {0};
-    CUDA_CHECK(cudaMallocManaged(&results, sizeof expected));
-
-    for (unsigned i = 1; i < BLOCK; i++) expected[i] = expected[i - 1] + (tried_value(i - 1) != 0);
-    try_rank_in_block<<<1, BLOCK>>>(results);
-    report("rank_in_block", results, BLOCK);
-
-    for (unsigned i = 0; i < TRIED_COUNTS; i++) results[i] = tried_value(i);
-    for (unsigned i = 1; i < TRIED_COUNTS; i++) expected[i] = expected[i - 1] + results[i - 1];
-    scan_counts(results, TRIED_COUNTS);
-    report("scan_counts", results, TRIED_COUNTS);
-
-    for (unsigned i = 0; i < TRIED_DIGITS; i++)
-        expected[i] = 100 * tried_value(i) + taken[tried_value(i)]++;
-    try_take_place<<<1, WARP>>>(results);
-    report("take_place", results, TRIED_DIGITS);
-    CUDA_CHECK(cudaFree(results));
-}
+} // namespace steps

@@ -2,8 +2,8 @@
 // Read the handout with: make read LAB=15
 // Check your work with: make lab15 && make grade
 //
-// The three __device__ functions are steps on the way. You may change or ignore them. To try each
-// one alone: build/bin/warpsim labs/15-softmax/steps.cu
+// The helpers are steps on the way. You may change or ignore them. To try each one alone:
+// build/bin/warpsim labs/15-softmax/steps.cu
 
 #include <float.h>
 #include <math.h>
@@ -13,44 +13,57 @@
 
 enum { WARP = 32, BLOCK = 512 };
 
+// ---- 1. A thread for each row ----
+
 void softmax_rows(const float *x, float *y, size_t rows, size_t columns)
 {
     // TODO(softmax_rows): a thread for each row. What must it subtract, so that expf() neither
     // overflows nor gives only zeros?
 }
 
-/** Some elements of a row: the largest, and the sum of exp(element - peak). */
+// ---- 2. A block for each row ----
+
+/** @brief Some elements of a row: the largest, and the sum of exp(element - peak). */
 typedef struct {
     float peak, sum;
 } summary;
 
-/** The summary of both parts together. One element x is {x, 1}, and none is {-FLT_MAX, 0}. */
+/** @brief The summary of both parts. One element x is {x, 1}, and none is {-FLT_MAX, 0}. */
 __device__ summary merge(summary a, summary b)
 {
+    // TODO(softmax_fast): each sum shrinks by as much as its peak lies below the new one.
     return a;
 }
 
-/** The summary of all BLOCK threads' parts, in every thread. The whole block calls this. */
+/**
+ * @brief The summary of all the threads' parts, in every thread.
+ * @pre All BLOCK threads of the block call this, once.
+ */
 __device__ summary block_merge(summary mine)
 {
+    // TODO(softmax_fast): merge within each warp by shuffles, and then merge the warps' results.
     return mine;
 }
 
 void softmax_fast(const float *x, float *y, size_t rows, size_t columns)
 {
-    // TODO(softmax_fast): write merge and block_merge. Then give each row a block, which reads it
-    // once for its summary and once for the result.
+    // TODO(softmax_fast): a block reads its row once for the summary, and once for the result.
 }
 
-/** The sum of all BLOCK threads' values, in every thread. The whole block may call this twice. */
+// ---- 3. Two reductions in one kernel ----
+
+/**
+ * @brief The sum of all the threads' values, in every thread.
+ * @pre All BLOCK threads of the block call this. They may call it again at once.
+ */
 __device__ float block_sum(float value)
 {
+    // TODO(layer_norm_fast): as block_merge. What may a slow warp still be reading?
     return value;
 }
 
 void layer_norm_fast(const float *x, const float *scale, const float *shift, float *y, size_t rows,
                      size_t columns)
 {
-    // TODO(layer_norm_fast): write block_sum. Then give each row a block, which finds the mean,
-    // then the variance, and then the result.
+    // TODO(layer_norm_fast): a block finds its row's mean, then the variance, and then the result.
 }

@@ -25,8 +25,8 @@ typedef struct __half __half;
 /**
  * @brief Sets `c` to `a * transpose(bt)`, on the tensor cores, with the `wmma` functions.
  *
- * Matrices lie in memory row after row, so `c[i * n + j]` is the sum of `a[i * k + p] * bt[j * k +
- * p]` over all `p < k`, added in `float` in any order. If @p k is 0, that is 0.
+ * Matrices lie in memory row after row. So `c[i * n + j]` is the sum, over all `p < k`, of
+ * `a[i * k + p] * bt[j * k + p]`, added in `float` in any order. If @p k is 0, that is 0.
  *
  * @param a The left input: @p m rows of @p k halves.
  * @param bt The right input, transposed: @p n rows of @p k halves.
@@ -37,7 +37,7 @@ typedef struct __half __half;
  */
 void hgemm_wmma(const __half *a, const __half *bt, float *c, size_t m, size_t n, size_t k);
 
-/** @brief As hgemm_wmma(), from swizzled tiles in shared memory that are copied ahead of time. */
+/** @brief As hgemm_wmma(), from swizzled shared tiles that `cp.async` fills ahead of time. */
 void hgemm_pipelined(const __half *a, const __half *bt, float *c, size_t m, size_t n, size_t k);
 
 /** @brief As hgemm_pipelined(), with tensor maps and `wgmma`. */

@@ -2,8 +2,8 @@
 // Read the handout with: make read LAB=16
 // Check your work with: make lab16 && make grade
 //
-// The five helpers are a way to cut up the work. Only the three hgemm functions are graded. Check
-// the helpers with: build/bin/warpsim labs/16-tensor-cores/steps.cu
+// The helpers are steps on the way. You may change or ignore them. To try each one alone:
+// build/bin/warpsim labs/16-tensor-cores/steps.cu
 
 #include <mma.h>
 
@@ -15,21 +15,25 @@ using namespace nvcuda;
 // A block of THREADS makes TILE rows of c. It walks along a and bt in slices of DEPTH columns.
 enum { WARP = 32, THREADS = 256, TILE = 128, DEPTH = 64 };
 
+// ---- 1. A warp for each square ----
+
 void hgemm_wmma(const __half *a, const __half *bt, float *c, size_t m, size_t n, size_t k)
 {
     // TODO(hgemm_wmma): a warp for each square of 16 by 16 of c, straight from global memory.
 }
 
+// ---- 2. Tiles that are copied ahead of time ----
+
 /**
  * @brief Where an element lies in a swizzled tile, whose rows have DEPTH halves.
  *
- * A row is 8 pieces of 8 halves. Piece p of row r lies at place `p ^ (r % 8)` of that row.
+ * A row is 8 parts of 8 halves. Part p of row r lies at place `p ^ (r % 8)` of that row.
  *
  * @return The number of halves from the tile's start.
  */
 __device__ unsigned swizzled(unsigned row, unsigned column)
 {
-    // Step 1.
+    // TODO(hgemm_pipelined): find the part, move it, and keep the place within it.
     return 0;
 }
 
@@ -45,7 +49,8 @@ __device__ unsigned swizzled(unsigned row, unsigned column)
 __device__ void start_tile(__half *tile, const __half *matrix, unsigned rows, unsigned k,
                            unsigned top, unsigned left)
 {
-    // Step 2: give each thread some pieces, and call start_copy() for each.
+    // TODO(hgemm_pipelined): give each thread some parts of 8 halves, and call start_copy() for
+    // each.
 }
 
 /**
@@ -56,7 +61,8 @@ __device__ void start_tile(__half *tile, const __half *matrix, unsigned rows, un
  */
 __device__ void multiply_tiles(float sums[4][4][4], const __half *a_rows, const __half *bt_rows)
 {
-    // Step 3: for each 16 columns, call load_matrices() 6 times and warp_multiply() 16 times.
+    // TODO(hgemm_pipelined): for each 16 columns, call load_matrices() 6 times and warp_multiply()
+    // 16 times.
 }
 
 /**
@@ -66,13 +72,15 @@ __device__ void multiply_tiles(float sums[4][4][4], const __half *a_rows, const 
 __device__ void store_piece(const float sums[4], float *c, unsigned m, unsigned n, unsigned top,
                             unsigned left)
 {
-    // Step 4: the handout's figure shows which four sums a lane holds.
+    // TODO(hgemm_pipelined): the handout's figure shows which four sums a lane holds.
 }
 
 void hgemm_pipelined(const __half *a, const __half *bt, float *c, size_t m, size_t n, size_t k)
 {
     // TODO(hgemm_pipelined): while the block multiplies one slice, the next ones are on their way.
 }
+
+// ---- 3. The copy engine, and groups of four warps ----
 
 /**
  * @brief Starts the product of 64 rows of a's tile and 256 rows of bt's tile, as one batch.
@@ -85,7 +93,8 @@ void hgemm_pipelined(const __half *a, const __half *bt, float *c, size_t m, size
 __device__ void start_slice(float (&sums)[128], const __half *a_rows, const __half *bt_rows,
                             bool adds)
 {
-    // Step 5: begin_products(), a group_multiply() for each 16 columns, and commit_products().
+    // TODO(hgemm_fast): begin_products(), a group_multiply() for each 16 columns, and
+    // commit_products().
 }
 
 void hgemm_fast(const __half *a, const __half *bt, float *c, size_t m, size_t n, size_t k)

@@ -1,18 +1,18 @@
-// Checks the helpers of lab16.cu one by one, and stops at the first that is wrong. No check needs a
-// later helper. Run it with: build/bin/warpsim labs/16-tensor-cores/steps.cu
+// Tries each helper of lab16.cu alone: build/bin/warpsim labs/16-tensor-cores/steps.cu
 
 #ifndef ANSWER // -DANSWER='"other.cu"' tries another file.
 #define ANSWER "lab16.cu"
 #endif
 #include ANSWER
 
+#include "../../common/harness/steps.cuh"
+
 namespace steps
 {
 
-enum { ROWS = 144, COLUMNS = 80, WIDE = 256, UNTOUCHED = -999 };
+enum { ROWS = 144, COLUMNS = 80, WIDE = 256 };
 
 __managed__ __align__(16) __half matrix[ROWS * COLUMNS];
-__managed__ __align__(16) float seen[64 * WIDE];
 
 /** Small whole numbers, whose products are exact. */
 __host__ __device__ int value_at(int row, int column)
@@ -102,60 +102,31 @@ __global__ void try_start_slice(void)
         show_piece(&sums[4 * j], WIDE, threadIdx.x / WARP * 16, 8 * j);
 }
 
-void clear_seen(void)
+void try_helpers(void)
 {
-    for (float &each : seen) each = UNTOUCHED;
-}
-
-/** Compares what the last kernel left with `right(row, column)`. */
-template <typename rule> void expect(const char *step, int rows, int columns, rule right)
-{
-    CUDA_CHECK(cudaDeviceSynchronize());
-    for (int i = 0; i < rows * columns; i++) {
-        const int row = i / columns, column = i % columns, wanted = right(row, column);
-        if (seen[i] == (float)wanted) continue;
-        printf("%s: WRONG in row %d, column %d: ", step, row, column);
-        if (seen[i] == UNTOUCHED)
-            printf("nothing was written, and it should be %d\n", wanted);
-        else if (wanted == UNTOUCHED)
-            printf("nothing should be written there\n");
-        else
-            printf("it is %g, and should be %d\n", seen[i], wanted);
-        exit(EXIT_FAILURE);
-    }
-    printf("%s: ok\n", step);
-    clear_seen();
-}
-
-} // namespace steps
-
-int main(void)
-{
-    using namespace steps;
     for (int i = 0; i < ROWS * COLUMNS; i++) matrix[i] = (float)value_at(i / COLUMNS, i % COLUMNS);
-    clear_seen();
 
     //! [the-steps]
     try_swizzled<<<TILE, DEPTH>>>();
-    expect("Step 1, swizzled", TILE, DEPTH, right_place);
+    expect("swizzled", TILE, DEPTH, right_place);
 
     try_start_tile<<<1, THREADS>>>(0, 0);
-    expect("Step 2, start_tile", TILE, DEPTH, value_at);
+    expect("start_tile", TILE, DEPTH, value_at);
     //! [the-steps]
     try_start_tile<<<1, THREADS>>>(TILE, DEPTH);
-    expect("Step 2, start_tile at an edge", TILE, DEPTH, [](int i, int j) {
+    expect("start_tile at an edge", TILE, DEPTH, [](int i, int j) {
         return TILE + i < ROWS && DEPTH + j < COLUMNS ? value_at(TILE + i, DEPTH + j) : 0;
     });
 
     try_multiply_tiles<<<1, 2 * WARP>>>();
-    expect("Step 3, multiply_tiles twice", 64, 32,
-           [](int i, int j) { return 2 * product_at(i, 64 + j); });
+    expect("multiply_tiles twice", 64, 32, [](int i, int j) { return 2 * product_at(i, 64 + j); });
 
     try_store_piece<<<dim3(7, 3), 2 * WARP>>>(); // One row and one column of pieces too many.
-    expect("Step 4, store_piece", 48, 48,
+    expect("store_piece", 48, 48,
            [](int i, int j) { return i < 32 ? value_at(i, j) : (int)UNTOUCHED; });
 
     try_start_slice<<<1, 4 * WARP>>>();
-    expect("Step 5, start_slice twice", 64, WIDE,
-           [](int i, int j) { return 2 * product_at(64 + i, j); });
+    expect("start_slice twice", 64, WIDE, [](int i, int j) { return 2 * product_at(64 + i, j); });
 }
+
+} // namespace steps

@@ -48,7 +48,7 @@ void attention_plain(const float *q, const float *k, const float *v, float *out,
 void attention_fused(const float *q, const float *k, const float *v, float *out, size_t heads,
                      size_t length);
 
-/** @brief As attention_fused(), on halves, with both products on the tensor cores. */
+/** @brief As attention_fused(), on halves. The tensor cores make both products, in `float`. */
 void attention_fast(const __half *q, const __half *k, const __half *v, __half *out, size_t heads,
                     size_t length);
 

@@ -2,8 +2,8 @@
 // Read the handout with: make read LAB=17
 // Check your work with: make lab17 && make grade
 //
-// The six helpers are a way to cut up the work. Only the three attention functions are graded.
-// Check the helpers with: build/bin/warpsim labs/17-attention/steps.cu
+// The helpers are steps on the way. You may change or ignore them. To try each one alone:
+// build/bin/warpsim labs/17-attention/steps.cu
 
 #include <math.h>
 
@@ -13,12 +13,16 @@
 // A row has WIDTH elements. attention_fast takes KEYS keys at a time.
 enum { WARP = 32, WIDTH = 64, KEYS = 128 };
 
+// ---- 1. Three kernels ----
+
 void attention_plain(const float *q, const float *k, const float *v, float *out, size_t heads,
                      size_t length)
 {
     // TODO(attention_plain): allocate room for the scores. One kernel works them out, one turns
     // each row of them into weights, and one multiplies the weights by v.
 }
+
+// ---- 2. One key at a time ----
 
 /** @brief What a query knows of the keys so far. It starts with a peak of -INFINITY, and zeros. */
 typedef struct {
@@ -30,14 +34,14 @@ typedef struct {
 /** @brief The dot product of two rows, divided by 8. @p key starts at a multiple of 16 bytes. */
 __device__ float score_of(const float query[WIDTH], const float *key)
 {
-    // Step 1.
+    // TODO(attention_fused): unroll the loop, so that the query stays in registers.
     return 0;
 }
 
 /** @brief Brings @p row up to date with one more key. @p value is aligned as a key is. */
 __device__ void take_key(running_row *row, float score, const float *value)
 {
-    // Step 2: a new peak shrinks all that was added before it.
+    // TODO(attention_fused): a new peak shrinks all that was added before it.
 }
 
 void attention_fused(const float *q, const float *k, const float *v, float *out, size_t heads,
@@ -46,6 +50,8 @@ void attention_fused(const float *q, const float *k, const float *v, float *out,
     // TODO(attention_fused): a thread for each query. A block brings the keys and the values
     // through shared memory, a tile at a time.
 }
+
+// ---- 3. On the tensor cores ----
 
 // In the next helpers, a warp holds 16 rows as group_multiply() leaves them. So element i of a
 // lane's array lies in row `lane / 4 + 8 * (i / 2 % 2)`, and in column
@@ -61,13 +67,13 @@ typedef struct {
 /** @brief Sets the columns from number @p count on to -INFINITY, so that they get no weight. */
 __device__ void hide_keys(float (&dots)[KEYS / 2], int count)
 {
-    // Step 3.
+    // TODO(attention_fast): work out the column of each element of dots.
 }
 
 /** @brief Brings @p rows up to date, and turns each dot product into `exp((dot - peak) / 8)`. */
 __device__ void weigh_keys(float (&dots)[KEYS / 2], running_pair *rows)
 {
-    // Step 4: four neighbouring lanes share a row, and must agree on its peak.
+    // TODO(attention_fast): four neighbouring lanes share a row, and must agree on its peak.
 }
 
 /**
@@ -79,7 +85,7 @@ __device__ void weigh_keys(float (&dots)[KEYS / 2], running_pair *rows)
 __device__ void prepare_product(unsigned (&pairs)[KEYS / 4], float (&sums)[WIDTH / 2],
                                 const float (&weights)[KEYS / 2], const running_pair *rows)
 {
-    // Step 5: pack_halves() makes one pair.
+    // TODO(attention_fast): pack_halves() makes one pair.
 }
 
 /**
@@ -90,7 +96,7 @@ __device__ void prepare_product(unsigned (&pairs)[KEYS / 4], float (&sums)[WIDTH
 __device__ void store_rows(const float (&sums)[WIDTH / 2], const running_pair *rows, __half *head,
                            unsigned top, unsigned length)
 {
-    // Step 6: a lane whose row is left out must still take part in a shuffle.
+    // TODO(attention_fast): a lane whose row is left out must still take part in a shuffle.
 }
 
 void attention_fast(const __half *q, const __half *k, const __half *v, __half *out, size_t heads,

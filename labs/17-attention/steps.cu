@@ -1,17 +1,19 @@
-// Checks the helpers of lab17.cu one by one, and stops at the first that is wrong. No check needs a
-// later helper. Run it with: build/bin/warpsim labs/17-attention/steps.cu
+// Tries each helper of lab17.cu alone: build/bin/warpsim labs/17-attention/steps.cu
 
 #ifndef ANSWER // -DANSWER='"other.cu"' tries another file.
 #define ANSWER "lab17.cu"
 #endif
 #include ANSWER
 
+#include "../../common/harness/steps.cuh"
+
 namespace steps
 {
 
-enum { ROWS = 16, UNTOUCHED = -999 };
+enum { ROWS = 16 };
 
-__managed__ float seen[ROWS * KEYS];
+const double rounding = 1e-4;
+
 __managed__ __align__(16) __half head[2 * ROWS * WIDTH];
 
 /** The later a tile, the higher its dot products in odd rows, and the lower in even ones. */
@@ -114,26 +116,6 @@ __global__ void try_store_rows(int length)
     store_rows(sums, &rows, head, ROWS, length);
 }
 
-/** Compares what the last kernel left with `right(row, column)`. */
-template <typename rule> void expect(const char *step, int rows, int columns, rule right)
-{
-    CUDA_CHECK(cudaDeviceSynchronize());
-    for (int i = 0; i < rows * columns; i++) {
-        const int row = i / columns, column = i % columns;
-        const double wanted = right(row, column);
-        if (seen[i] == wanted || fabs(seen[i] / wanted - 1) < 1e-4) continue;
-        printf("%s: WRONG in row %d, column %d: ", step, row, column);
-        if (seen[i] == UNTOUCHED)
-            printf("nothing was written, and it should be %g\n", wanted);
-        else if (wanted == UNTOUCHED)
-            printf("nothing should be written there\n");
-        else
-            printf("it is %g, and should be %g\n", seen[i], wanted);
-        exit(EXIT_FAILURE);
-    }
-    printf("%s: ok\n", step);
-}
-
 double peak_after(int tiles, int row)
 {
     double peak = -INFINITY;
@@ -161,38 +143,41 @@ void check_store_rows(void)
     try_store_rows<<<1, 2 * WARP>>>(LENGTH);
     CUDA_CHECK(cudaDeviceSynchronize());
     for (int i = 0; i < 2 * ROWS * WIDTH; i++) seen[i] = head[i];
-    expect("Step 6, store_rows", 2 * ROWS, WIDTH, [](int i, int j) {
-        if (i < ROWS || i >= LENGTH) return (float)UNTOUCHED;
-        return (float)(__half)(dot_at(0, i - ROWS, j) / (i - ROWS < 8 ? 16.0F : 32.0F));
-    });
+    expect(
+        "store_rows", 2 * ROWS, WIDTH,
+        [](int i, int j) {
+            if (i < ROWS || i >= LENGTH) return (float)UNTOUCHED;
+            return (float)(__half)(dot_at(0, i - ROWS, j) / (i - ROWS < 8 ? 16.0F : 32.0F));
+        },
+        rounding);
 }
 
-} // namespace steps
-
-int main(void)
+void try_helpers(void)
 {
-    using namespace steps;
     try_score_of<<<1, 1>>>();
-    expect("Step 1, score_of", 1, 1, [](int, int) { return 520; });
+    expect("score_of", 1, 1, [](int, int) { return 520; });
 
     try_take_key<<<1, 1>>>();
-    expect("Step 2, take_key", 1, WIDTH, [](int, int d) { return 27.2959 + d; });
+    expect(
+        "take_key", 1, WIDTH, [](int, int d) { return 27.2959 + d; }, rounding);
 
     try_hide_keys<<<1, 2 * WARP>>>(3);
-    expect("Step 3, hide_keys", ROWS, KEYS,
+    expect("hide_keys", ROWS, KEYS,
            [](int i, int j) { return j < 3 ? dot_at(0, i, j) : -INFINITY; });
 
     try_weigh_keys<<<1, 2 * WARP>>>(false);
-    expect("Step 4, weigh_keys: the peak, shrink and total", ROWS, 3, peak_shrink_or_total);
+    expect("weigh_keys, each row's peak, shrink and total", ROWS, 3, peak_shrink_or_total,
+           rounding);
     try_weigh_keys<<<1, 2 * WARP>>>(true);
-    expect("Step 4, weigh_keys: the weights", ROWS, KEYS, last_weight);
+    expect("weigh_keys, the weights", ROWS, KEYS, last_weight, rounding);
 
     try_prepare_product<<<1, 2 * WARP>>>(false);
-    expect("Step 5, prepare_product: the sums", ROWS, WIDTH,
+    expect("prepare_product, the sums", ROWS, WIDTH,
            [](int i, int j) { return dot_at(0, i, j) * (float)i; });
     try_prepare_product<<<1, 2 * WARP>>>(true);
-    expect("Step 5, prepare_product: the pairs", ROWS, KEYS,
-           [](int i, int j) { return dot_at(0, i, j); });
+    expect("prepare_product, the pairs", ROWS, KEYS, [](int i, int j) { return dot_at(0, i, j); });
 
     check_store_rows();
 }
+
+} // namespace steps

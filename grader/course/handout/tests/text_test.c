@@ -40,11 +40,11 @@ Test(reading, a_built_page_needs_no_tool_however_the_lab_is_named)
 
 // What the skeleton, the hints or the plain answer uses must be in the prose, or be recalled there.
 // Code that a page only shows does not count.
-Test(reading, a_handout_of_the_first_term_explains_every_construct_that_its_lab_needs)
+Test(reading, a_handout_explains_every_construct_that_its_lab_needs)
 {
-    enum { LAST_OF_THE_TERM = 11 };
+    enum { LAST_OF_OURS = 17 };
     LIST_EACH (which, all_labs()) {
-        if (which->number > LAST_OF_THE_TERM) continue;
+        if (which->number > LAST_OF_OURS) continue;
         const shell_result unexplained = shell(
             "lab=%s; page=labs/$lab/handout.md; "
             "recalled=$(sed -n 's/^.recall //p' $page | tr ' ' '|'); "
