@@ -9,8 +9,10 @@ ifneq ($(and $(filter clean update,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
 $(firstword $(MAKECMDGOALS)): ; @for goal in $(MAKECMDGOALS); do MAKELEVEL=0 $(MAKE) --no-print-directory $$goal || exit; done
 $(filter-out $(firstword $(MAKECMDGOALS)),$(MAKECMDGOALS)): ; @:
 else
-include $(addprefix common/make/,base.mk warpsim.mk warpsim-tests.mk)
-include $(addprefix grader/make/,harness.mk card.mk program.mk commands.mk docs.mk extra-tests.mk)
-include common/make/test.mk
+# `make lab3` and `make grade` are run after each edit, so they skip the rules for tests and handouts.
+BEYOND_LOOP := $(filter-out lab% grade,$(or $(MAKECMDGOALS),help))
+include $(addprefix common/make/,base.mk warpsim.mk $(if $(BEYOND_LOOP),warpsim-tests.mk))
+include $(addprefix grader/make/,harness.mk card.mk program.mk commands.mk $(if $(BEYOND_LOOP),docs.mk extra-tests.mk))
+include $(if $(BEYOND_LOOP),common/make/test.mk)
 $(call in_order,$(READY) $(filter-out $(BUILD)/%,$(MAKECMDGOALS)))
 endif

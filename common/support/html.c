@@ -31,12 +31,13 @@ static void write_escaped(FILE *out, const char *text, bool marks_code)
     AUTO_FREE char *printable = text_printable(text ? text : "");
     bool in_code = false;
     for (const char *at = printable; *at; at++) {
+        const size_t plain = strcspn(at, "`<>&\"'");
+        fwrite(at, 1, plain, out);
+        if (!*(at += plain)) break;
         if (*at == '`' && marks_code && (in_code || strchr(at + 1, '`')))
             fputs((in_code = !in_code) ? "<code>" : "</code>", out);
-        else if (strchr("<>&\"'", *at))
-            fprintf(out, "&#%d;", *at);
         else
-            fputc(*at, out);
+            fprintf(out, *at == '`' ? "%c" : "&#%d;", *at);
     }
 }
 

@@ -46,6 +46,10 @@ char *text_printable(const char *text)
     const locale_t before = uselocale(utf8);
     char *copy = text_copy(text);
     for (char *at = copy; *at;) {
+        if (*at >= ' ' && *at <= '~') { // Most text is ASCII, and this is many times quicker.
+            at++;
+            continue;
+        }
         wchar_t letter = 0;
         const size_t length = mbrtowc(&letter, at, MB_CUR_MAX, &(mbstate_t){0});
         if (length <= MB_CUR_MAX && (iswprint(letter) || letter == '\n' || letter == '\t'))

@@ -46,29 +46,48 @@ static json_t *grade_lab(const chosen_lab *chosen, point_count *points)
     return results_of_lab(&scored);
 }
 
+static size_t last_edited(const chosen_labs *entries)
+{
+    const chosen_lab *latest = entries->items;
+    LIST_EACH (each, entries)
+        if (time_modified(each->file.path) > time_modified(latest->file.path)) latest = each;
+    return latest - entries->items;
+}
+
+// Waits for a worker to end, and puts what it found in its place in `labs`.
+static void collect_lab(const chosen_labs *entries, const pid_t *workers, const char *folder,
+                        json_t *labs)
+{
+    for (pid_t ended; (ended = wait(NULL)) > 0;)
+        for (size_t i = 0; i < entries->count; i++) {
+            const lab *which = entries->items[i].file.lab;
+            if (workers[i] != ended || !json_is_null(json_array_get(labs, i))) continue;
+            if (json_array_set_new(labs, i, json_get(folder, which->name)) != 0)
+                give_up("Lab %d could not be graded on this machine.", which->number);
+            return;
+        }
+    give_up("cannot wait for a process: %s", strerror(errno));
+}
+
 // One process for each lab, as many at a time as there are cores. They share `points`.
+// The lab that was edited last starts first, since the others are likely to be in the cache.
 static json_t *grade_labs(const chosen_labs *entries, point_count *points)
 {
     if (entries->count == 1) return json_pack("[o]", grade_lab(entries->items, points));
     char *folder = scratch_create();
-    unsigned running = 0;
-    LIST_EACH (each, entries) {
-        if (running == usable_cores() && wait(NULL) > 0) running--;
-        const pid_t worker = fork();
-        if (worker == 0) {
-            json_put(folder, each->file.lab->name, grade_lab(each, &points[each - entries->items]));
-            _exit(0);
-        }
-        running += worker > 0;
-    }
-    while (wait(NULL) > 0) continue;
-
     json_t *labs = json_array();
-    LIST_EACH (each, entries) {
-        json_t *scored = json_get(folder, each->file.lab->name);
-        if (!scored) give_up("Lab %d could not be graded on this machine.", each->file.lab->number);
-        json_array_append_new(labs, scored);
+    while (json_array_size(labs) < entries->count) json_array_append_new(labs, json_null());
+    AUTO_FREE pid_t *workers = NEW_ARRAY(pid_t, entries->count);
+    const size_t first = last_edited(entries), at_once = MIN(usable_cores(), entries->count);
+    for (size_t started = 0; started < entries->count; started++) {
+        if (started >= at_once) collect_lab(entries, workers, folder, labs);
+        const size_t i = (first + started) % entries->count;
+        if ((workers[i] = child_start()) > 0) continue;
+        json_put(folder, entries->items[i].file.lab->name,
+                 grade_lab(&entries->items[i], &points[i]));
+        _exit(0);
     }
+    for (size_t left = at_once; left > 0; left--) collect_lab(entries, workers, folder, labs);
     scratch_destroy(folder);
     return labs;
 }

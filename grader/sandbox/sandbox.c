@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <grp.h>
 #include <linux/capability.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,6 +31,8 @@ static const char system_paths[] =
 
 // Debian and systemd leave these user numbers unassigned. Jobs side by side get different ones.
 enum { FIRST_USER = 60706, USERS = 400, EXIT_NO_SANDBOX = 126, PROCESS_LIMIT = 64 };
+
+enum { LOOK_MILLISECONDS = 10 };
 
 static _Noreturn void cannot(const char *what)
 {
@@ -255,9 +258,9 @@ static bool reap(pid_t which, int *status, double *cpu_seconds)
 ending sandbox_finish(pid_t process, double seconds)
 {
     const double deadline = clock_seconds() + seconds;
-    for (unsigned pause = 500; !has_ended(process) && clock_seconds() < deadline;
-         pause = MIN(pause + 100, 10000))
-        usleep(pause);
+    struct pollfd end = {(int)syscall(SYS_pidfd_open, process, 0), POLLIN, 0};
+    while (!has_ended(process) && clock_seconds() < deadline) poll(&end, 1, LOOK_MILLISECONDS);
+    close(end.fd);
     const bool late = !has_ended(process);
     // It is not reaped yet, so its number still names its own group and no other.
     kill(-process, SIGKILL);
