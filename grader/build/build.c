@@ -5,6 +5,7 @@
 
 #include "grader/build/card.h"
 #include "grader/build/diagnose.h"
+#include "grader/build/early_ptxas.h"
 #include "grader/build/passes.h"
 #include "grader/sandbox/scratch.h"
 #include "spec/exercise.h"
@@ -127,7 +128,8 @@ static bool put(const char *folder, const char *name, const void *bytes, size_t 
 // symbols.txt comes last, and marks the entry as whole.
 static bool keep_object(const build *made, const sandbox_job *job, const char *warnings)
 {
-    AUTO(words_free) words command = words_of("nm -C --print-size lab.o");
+    // Told the format, nm loads no plugins.
+    AUTO(words_free) words command = words_of("nm --target=elf64-little -C --print-size lab.o");
     AUTO_FREE char *symbols = NULL, *object = text_format("%s/lab.o", job->folder);
     size_t size = 0;
     AUTO_FREE char *bytes = file_read(object, SIZE_MAX, &size);
@@ -157,8 +159,9 @@ static const char lean_utility[] =
 // A third of nvcc's time goes on <utility>, and on the Bessel functions and the like in <cmath>.
 // They and all that they include are in namespace std, so a file that cannot reach it gives the
 // same code without them. Returns the warnings, or NULL if nvcc must be asked in the usual way.
-static char *compile_quickly(const sandbox_job *job, const source *file, const words *command)
+static char *compile_quickly(const sandbox_job *job, build *made, const words *command)
 {
+    const source *file = made->file;
     // Two passes over such headers would take nearly a gigabyte together.
     if (uses_template_library(file)) return NULL;
     AUTO(words_free) words quick = {0};
@@ -167,7 +170,13 @@ static char *compile_quickly(const sandbox_job *job, const source *file, const w
         folder_put(job->folder, "lean/utility", lean_utility, strlen(lean_utility));
         words_split(&quick, "-D_GLIBCXX_BITS_SPECFUN_H -isystem lean");
     }
-    return passes_run(job->folder, job->cpu_seconds, &quick);
+    if (made->target == BACKEND_GPU || made->is_for_debugger || usable_cores() == 1)
+        return passes_run(job->folder, job->cpu_seconds, &quick, 0);
+    AUTO_FREE char *fatbin = text_format("%s/lab%d.fatbin", job->folder, file->lab->number);
+    const int device_done = ptxas_start_early(fatbin, &made->early_ptxas);
+    char *warnings = passes_run(job->folder, job->cpu_seconds, &quick, device_done);
+    close(device_done);
+    return warnings;
 }
 
 // `[] __device__ () {}` needs a flag that nearly doubles nvcc's time, so only such a file gets it.
@@ -181,7 +190,7 @@ static ending run_nvcc(const sandbox_job *job, words *command, char **log)
 }
 
 // Returns whose fault a failure is, and in `log` what to tell the student.
-static build_status compile(const build *made, const char *told, char **log)
+static build_status compile(build *made, const char *told, char **log)
 {
     char *folder = scratch_create();
     AUTO(toolkit_done)
@@ -190,7 +199,7 @@ static build_status compile(const build *made, const char *told, char **log)
     AUTO(words_free) words command = compile_command(made->file->lab, made->target);
     if (made->is_for_debugger) words_add(&command, "-G");
     lay_out(folder, made->file, told, made->file->text);
-    *log = compile_quickly(&job, made->file, &command);
+    *log = compile_quickly(&job, made, &command);
     const ending end = *log ? (ending){.how = ENDED_EXIT} : run_nvcc(&job, &command, log);
 
     build_status status = BUILD_MACHINE_FAILED;
@@ -254,6 +263,7 @@ build build_compile_for_debugger(const source *file)
 
 void build_free(build *made)
 {
+    if (made->early_ptxas) child_status(made->early_ptxas);
     free(made->message);
     free(made->cache);
     free(made->symbols);

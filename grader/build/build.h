@@ -27,6 +27,7 @@ typedef struct {
     char *cache;   /**< The folder of the object, where what follows from it may be kept too. */
     char *symbols; /**< What the object defines, for diagnose.h. */
     bool is_for_debugger;
+    pid_t early_ptxas; /**< build_free() waits for this process, if it is not 0. */
 } build;
 
 /** @brief Adds nvcc and the flags that choose the dialect and the card. @p which may be NULL. */

@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "grader/build/source.h"
+#include "grader/options.h"
 #include "support/text.h"
 
 // Two passes run at once, so each gets less than nvcc alone would. A file that needs more is left
@@ -62,22 +64,54 @@ static words script_for(const plan *steps)
     words_split(&command, "sh -c");
     words_add(&command,
               "{ %s; } >device.log 2>&1 & %s && wait $! && cat device.log && "
-              "[ \"$(cat lab*.module_id)\" = \"$(cat second-*.module_id)\" ] && %s",
-              device, host, steps->last);
+              "cmp lab*.module_id second-*.module_id && { (echo >&%d) 2>/dev/null; %s; }",
+              device, host, SANDBOX_FIRST_SOCKET, steps->last);
     return command;
 }
 
-char *passes_run(const char *folder, unsigned cpu_seconds, const words *nvcc)
+static char *with_replaced(const char *text, const char *old, const char *new)
 {
-    AUTO(toolkit_done) sandbox_job job = toolkit_job(folder, cpu_seconds / PASS_TIME_SHARE);
-    job.memory_gigabytes = PASS_GIGABYTES;
+    text_stream changed;
+    FILE *out = text_open(&changed);
+    for (const char *at; (at = strstr(text, old)); text = at + strlen(old))
+        fprintf(out, "%.*s%s", (int)(at - text), text, new);
+    fputs(text, out);
+    return text_close(&changed);
+}
+
+static char *name_of_listing(const sandbox_job *job, const words *dry_run)
+{
+    AUTO(words_free) words inputs = {0};
+    words_extend(&inputs, dry_run);
+    words_extend(&inputs, &job->environment);
+    words_add(&inputs, "%f %f", time_modified(toolkit_nvcc()),
+              time_modified(toolkit_host_compiler()));
+    AUTO_FREE char *key = hash_of_words(toolkit_version(), &inputs);
+    return text_format("%s/nvcc-%s.txt", options()->cache, key);
+}
+
+// nvcc lists the same commands for every version of a file, so it is asked only once.
+static char *listing_for(const sandbox_job *job, const words *nvcc)
+{
     AUTO(words_free) words dry_run = {0};
     words_extend(&dry_run, nvcc);
     words_split(&dry_run, "--dryrun --keep");
-    AUTO_FREE char *listing = NULL, *log = NULL;
+    AUTO_FREE char *path = name_of_listing(job, &dry_run), *printed = NULL;
+    char *listing = file_read(path, SIZE_MAX, NULL);
+    if (listing || !succeeded(toolkit_run(job, &dry_run, &printed))) return listing;
+    listing = with_replaced(printed, job->folder, "${PWD}");
+    file_write(path, listing, strlen(listing));
+    return listing;
+}
+
+char *passes_run(const char *folder, unsigned cpu_seconds, const words *nvcc, int device_done)
+{
+    AUTO(toolkit_done) sandbox_job job = toolkit_job(folder, cpu_seconds / PASS_TIME_SHARE);
+    job.memory_gigabytes = PASS_GIGABYTES;
+    job.sockets[0] = device_done;
+    AUTO_FREE char *listing = listing_for(&job, nvcc), *log = NULL;
     AUTO(plan_free) plan steps = {0};
-    if (!succeeded(toolkit_run(&job, &dry_run, &listing)) || !read_plan(listing, &steps))
-        return NULL;
+    if (!listing || !read_plan(listing, &steps)) return NULL;
     AUTO(words_free) words script = script_for(&steps);
     return succeeded(toolkit_run(&job, &script, &log)) ? text_copy(log) : NULL;
 }

@@ -13,8 +13,9 @@
 
 /**
  * @brief Does what the nvcc command @p nvcc would do in @p folder.
+ * @param device_done A pipe that gets one byte when the device's code is written; or 0.
  * @return The warnings, or NULL if anything failed. Only a run of nvcc itself then says what.
  */
-char *passes_run(const char *folder, unsigned cpu_seconds, const words *nvcc);
+char *passes_run(const char *folder, unsigned cpu_seconds, const words *nvcc, int device_done);
 
 #endif

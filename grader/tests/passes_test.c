@@ -2,6 +2,7 @@
 #include "grader/build/passes.h"
 
 #include "grader/build/build.h"
+#include "support/text.h"
 #include "testing/shell.h"
 
 // Each of nvcc's stages warns about it, and its kernel's name holds the name that nvcc makes up.
@@ -25,7 +26,14 @@ Test(passes, give_the_object_and_the_warnings_that_nvcc_gives)
     words command = {0};
     build_add_nvcc(&command, NULL, BACKEND_SIM);
     words_split(&command, "-D_GLIBCXX_BITS_SPECFUN_H -c lab1.cu -o lab1.o");
-    const char *ours = passes_run(scratch_folder(), 60, &command);
+    // nvcc lists its commands for another file in another folder, and the cache keeps them.
+    use_empty_cache();
+    assert_status(shell("cd \"$SCRATCH\" && mkdir cache other && echo '#error' >other/lab1.cu"), 0);
+    AUTO_FREE char *other = text_format("%s/other", scratch_folder());
+    cr_assert_null(passes_run(other, 60, &command, 0));
+    assert_status(shell("grep -q cudafe \"$CACHE_FOLDER\"/nvcc-*"), 0);
+
+    const char *ours = passes_run(scratch_folder(), 60, &command, 0);
     cr_assert_not_null(ours);
     assert_contains(ours, "\"idle\" was declared but never referenced");
     const char *our_object = contents_of("lab1.o");
@@ -43,5 +51,5 @@ Test(passes, an_error_in_the_devices_pass_alone_is_a_failure)
     words command = {0};
     build_add_nvcc(&command, NULL, BACKEND_SIM);
     words_split(&command, "-D_GLIBCXX_BITS_SPECFUN_H -c lab1.cu -o lab1.o");
-    cr_assert_null(passes_run(scratch_folder(), 60, &command));
+    cr_assert_null(passes_run(scratch_folder(), 60, &command, 0));
 }

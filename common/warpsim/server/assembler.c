@@ -1,9 +1,14 @@
 #include "warpsim/server/assembler.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/digest.h"
@@ -11,7 +16,72 @@
 #include "warpsim/card.h"
 #include "warpsim/ptx/program.h"
 
-enum { MAX_REPORT_BYTES = 16 << 20 };
+enum {
+    MAX_REPORT_BYTES = 16 << 20,
+    MAX_WORDS = 10,
+    // ptxas takes about 2 ms for a kilobyte. For less than this, a second one saves little.
+    BYTES_WORTH_SHARING = 96 << 10,
+};
+
+typedef struct {
+    char *names; /**< Of its kernels, with commas between them. */
+    size_t bytes;
+} share;
+
+/// Gives each kernel to the half that has less code so far.
+static void deal_kernels(const char *ptx, share halves[2])
+{
+    static const char entry[] = ".entry ";
+    for (const char *at = strstr(ptx, entry), *next; at; at = next) {
+        at += strlen(entry);
+        next = strstr(at, entry);
+        share *to = &halves[halves[1].bytes < halves[0].bytes];
+        text_replace(&to->names, text_format("%s%s%.*s", to->names ? to->names : "",
+                                             to->names ? "," : "", (int)strcspn(at, "( \n"), at));
+        to->bytes += next ? (size_t)(next - at) : strlen(at);
+    }
+}
+
+static char *run_on(const assembler *tool, const char *const *command, const char *ptx,
+                    const share *half)
+{
+    const char *longer[MAX_WORDS] = {0};
+    size_t count = 0;
+    while (*command) longer[count++] = *command++;
+    longer[count++] = "-e", longer[count] = half->names;
+    return tool->run(longer, ptx);
+}
+
+/// ptxas treats each kernel on its own, so two of them can share a large file. The report lacks the
+/// kernels of a half that fails.
+static char *run_side_by_side(const assembler *tool, const char *const *command, const char *ptx,
+                              const share halves[2])
+{
+    const int theirs = memfd_create("report", MFD_CLOEXEC);
+    fflush(NULL);
+    const pid_t helper = fork();
+    if (helper == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
+    AUTO_FREE char *own = run_on(tool, command, ptx, &halves[helper == 0]);
+    if (helper == 0) _exit(!own || dprintf(theirs, "%s", own) < 0);
+
+    int status = -1;
+    if (helper > 0) TEMP_FAILURE_RETRY(waitpid(helper, &status, 0));
+    AUTO_FREE char *path = text_format("/proc/self/fd/%d", theirs);
+    AUTO_FREE char *other = status == 0 ? file_read(path, MAX_REPORT_BYTES, NULL) : NULL;
+    close(theirs);
+    return text_format("%s\n%s", own ? own : "", other ? other : "");
+}
+
+static char *run_in_halves(const assembler *tool, const char *const *command, const char *ptx)
+{
+    share halves[2] = {0};
+    if (strlen(ptx) > BYTES_WORTH_SHARING) deal_kernels(ptx, halves);
+    char *report =
+        halves[1].names ? run_side_by_side(tool, command, ptx, halves) : tool->run(command, ptx);
+    free(halves[0].names);
+    free(halves[1].names);
+    return report;
+}
 
 /// Names the report by all that goes into it.
 static char *place_in_cache(const assembler *tool, const char *const *command, const char *ptx)
@@ -27,9 +97,9 @@ static char *place_in_cache(const assembler *tool, const char *const *command, c
     return text_format("%s/ptxas-%s.txt", tool->cache, key);
 }
 
-/// A failure of a whole module is kept as an empty report, since each kernel is then tried alone.
+/// A failure of many kernels is kept as an empty report, since each of them is then tried alone.
 static char *run_or_recall(const assembler *tool, const char *const *command, const char *ptx,
-                           bool is_whole)
+                           bool is_alone)
 {
     AUTO_FREE char *path = place_in_cache(tool, command, ptx);
     if (!path) return tool->run(command, ptx);
@@ -39,8 +109,8 @@ static char *run_or_recall(const assembler *tool, const char *const *command, co
     flock(lock, LOCK_EX);
     char *report = file_read(path, MAX_REPORT_BYTES, NULL);
     if (!report) {
-        report = tool->run(command, ptx);
-        if (!report && is_whole) report = text_copy("");
+        report = is_alone ? tool->run(command, ptx) : run_in_halves(tool, command, ptx);
+        if (!report && !is_alone) report = text_copy("");
         if (report) file_write(path, report, strlen(report));
     }
     close(lock);
@@ -55,11 +125,11 @@ char *assemble(const assembler *tool, const char *ptx, uint32_t max_registers, c
         text_format("-arch=sm_%d%s", DEFAULT_TARGET, strstr(ptx, special) ? "a" : "");
     AUTO_FREE char *limit = text_format("-maxrregcount=%u", max_registers);
     // A warning can quote the program's text, which must not get into the report.
-    const char *command[10] = {tool->path, target, "-v", "-w", "-o=/dev/null"};
+    const char *command[MAX_WORDS] = {tool->path, target, "-v", "-w", "-o=/dev/null"};
     size_t count = 5;
     if (max_registers && !tool->is_strict) command[count++] = limit;
     if (kernel) command[count++] = "-e", command[count++] = kernel;
-    return run_or_recall(tool, command, ptx, !kernel);
+    return run_or_recall(tool, command, ptx, kernel);
 }
 
 /// The number that stands before @p unit in a line, or 0.
