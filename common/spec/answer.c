@@ -45,24 +45,34 @@ double bound_at(const argument *output, size_t index)
                                fabs((double)element_value(output->type, output->expected, index));
 }
 
-static bool differs(const argument *array, const void *wanted, size_t index)
+bool has_rows(const argument *output)
+{
+    return output->columns > 1 && output->count > output->columns;
+}
+
+static const void *wanted_of(const argument *array)
+{
+    return is_output(array) ? array->expected : array->before;
+}
+
+bool is_wrong_at(const argument *array, size_t index)
 {
     const long double got = element_value(array->type, array->after, index);
-    const long double expected = element_value(array->type, wanted, index);
+    const long double expected = element_value(array->type, wanted_of(array), index);
     if (!is_real(array->type)) return got != expected;
     return !within_bound((double)got, (double)expected, bound_at(array, index));
 }
 
 size_t count_wrong(const argument *array, size_t *first)
 {
-    const void *wanted = is_output(array) ? array->expected : array->before;
-    if (memcmp(array->after, wanted, array->checked * element_size(array->type)) == 0) return 0;
+    const size_t bytes = array->checked * element_size(array->type);
+    if (memcmp(array->after, wanted_of(array), bytes) == 0) return 0;
     size_t count = 0, lowest = SIZE_MAX;
 #ifdef _OPENMP
 #pragma omp parallel for reduction(+ : count) reduction(min : lowest)
 #endif
     for (size_t i = 0; i < array->checked; i++) {
-        if (!differs(array, wanted, i)) continue;
+        if (!is_wrong_at(array, i)) continue;
         if (i < lowest) lowest = i;
         count++;
     }

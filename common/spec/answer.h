@@ -20,6 +20,12 @@ const argument *output_at(const lab_call *call, unsigned index);
 /** @brief How far element @p index may lie from the expected one. */
 double bound_at(const argument *output, size_t index);
 
+/** @brief Whether it is a matrix with more than one row and more than one column. */
+bool has_rows(const argument *output);
+
+/** @brief Whether an element of `after` is not as it must be. */
+bool is_wrong_at(const argument *array, size_t index);
+
 /**
  * @brief Counts the elements of `after` that are not as they must be. An INPUT must be unchanged.
  * @param[out] first The index of the first of them, if there is one.

@@ -57,6 +57,8 @@ typedef struct {
     size_t terms; /**< For summable(), like the next. */
     int factors;
     bool is_structure; /**< Other values would break the contract, as for offsets or indices. */
+    /** The outputs' bounds suit only such values, so no message may put in simpler ones. */
+    bool sets_bounds;
 } input_rule;
 
 struct argument {
@@ -68,6 +70,7 @@ struct argument {
     uint64_t seed;  /**< Differs from argument to argument. */
     size_t needed;  /**< The elements that kernels must load, or store. All, unless changed. */
     size_t checked; /**< How many of the first elements are judged. All, unless changed. */
+    size_t columns; /**< Set it for an output that is a matrix, so that messages name its rows. */
     /** An element may differ from the expected one by `bound + relative_bound * |expected|`. */
     double bound, relative_bound;
     void *before;     /**< What it holds on entry. */

@@ -25,6 +25,31 @@ static bool is_one_repeated_byte(const argument *array, size_t index)
            memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
+static void print_span(FILE *out, const char *unit, size_t first, size_t last)
+{
+    if (first == last)
+        fprintf(out, "%s %zu", unit, first);
+    else
+        fprintf(out, "%ss %zu to %zu", unit, first, last);
+}
+
+// The edges of the wrong part of a matrix are often those of a tile.
+static void print_place(FILE *out, const argument *matrix, size_t first)
+{
+    const size_t columns = matrix->columns;
+    size_t last = first, left = first % columns, right = left;
+    fprintf(out, "\nit is in row %zu, column %zu", first / columns, left);
+    for (size_t i = first; i < matrix->checked; i++) {
+        if (!is_wrong_at(matrix, i)) continue;
+        last = i;
+        left = MIN(left, i % columns);
+        right = MAX(right, i % columns);
+    }
+    if (last == first) return;
+    print_span(out, "; all that differ lie in row", first / columns, last / columns);
+    print_span(out, " and column", left, right);
+}
+
 static char *describe_difference(const lab_call *call, const argument *array)
 {
     const void *wanted = is_output(array) ? array->expected : array->before;
@@ -52,6 +77,7 @@ static char *describe_difference(const lab_call *call, const argument *array)
         fputs("\nthat is what fresh memory holds: it was never set, or never cleared", out);
     else if (is_one_repeated_byte(array, first))
         fputs("\nall its bytes are equal: cudaMemset() sets each byte, and not each element", out);
+    if (has_rows(array)) print_place(out, array, first);
     print_values(out, call, array, first);
     return text_close(&built);
 }

@@ -145,8 +145,10 @@ static wrong_places find_wrong_places(const view *v)
     return found;
 }
 
+// Of a matrix, the message has already given the rows and columns.
 static char *like_a_part(const view *v)
 {
+    if (has_rows(v->output)) return NULL;
     const wrong_places wrong = find_wrong_places(v);
     const char *name = v->output->name, *state = wrong.all_garbage ? "never stored" : "wrong";
     const size_t rest = v->count - wrong.first;

@@ -15,7 +15,8 @@ enum { MOST_DEATHS = 4 };
 static bool can_shrink(const lab_call *call, const argument *each)
 {
     if (each->role == SCALAR) return bytes_to_load(call) == 0 && each->type == INTS;
-    return is_input(each) && !each->rule.is_structure && each->type != BYTES;
+    return is_input(each) && !each->rule.is_structure && !each->rule.sets_bounds &&
+           each->type != BYTES;
 }
 
 static double value_at(const argument *array, size_t index)

@@ -8,7 +8,7 @@ static void transpose_arguments(lab_call *call)
 {
     const shape size = call_shape(call);
     add_input(call, "in", FLOATS, call->n, summable(1, 1));
-    add_output(call, "out", FLOATS, call->n);
+    add_output(call, "out", FLOATS, call->n)->columns = size.rows;
     add_size(call, "rows", size.rows);
     add_size(call, "columns", size.columns);
 }

@@ -31,7 +31,7 @@ static void convolution_arguments(lab_call *call)
     const size_t side = 2 * radius + 1, weights = side * side;
     add_input(call, "image", FLOATS, call->n, summable(weights, 2));
     add_input(call, "mask", FLOATS, weights, summable(weights, 2));
-    add_output(call, "out", FLOATS, call->n);
+    add_output(call, "out", FLOATS, call->n)->columns = image.columns;
     add_size(call, "rows", image.rows);
     add_size(call, "columns", image.columns);
     add_scalar(call, "radius", INTS, radius);

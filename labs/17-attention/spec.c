@@ -127,19 +127,35 @@ static double value_element(const lab_call *call, const argument *v, size_t inde
     return on_grid(random_at(v->seed, index), 0x1p-10, 1);
 }
 
+static const char *pattern_of_scores(const lab_call *call)
+{
+    static const char *const names[GRADED_PATTERNS] = {
+        [NEGATIVE] = "scores that are all very negative",
+        [EXTREME] = "scores that are all very large",
+        [DUPLICATE] = "equal keys",
+        [SORTED] = "scores that rise from key to key",
+        [REVERSED] = "scores that fall from key to key",
+    };
+    return call->values < GRADED_PATTERNS && !mixes_patterns(call) ? names[call->values] : NULL;
+}
+
 // The handout derives the bounds.
 static void add_arguments(lab_call *call, element_type type)
 {
     const shape made = shape_of(call);
     const size_t heads = made.rows, length = made.columns, count = heads * length * WIDTH;
-    add_input(call, "q", type, count, (input_rule){query_element, .terms = length});
-    add_input(call, "k", type, count, (input_rule){key_element, .terms = length});
-    add_input(call, "v", type, count, (input_rule){.element = value_element});
-    add_output(call, "out", type, count)->bound =
-        (type == HALVES ? 0x1p-9 : 0x1p-11) + 0x1p-20 * (double)length;
+    add_input(call, "q", type, count,
+              (input_rule){query_element, .terms = length, .sets_bounds = true});
+    add_input(call, "k", type, count,
+              (input_rule){key_element, .terms = length, .sets_bounds = true});
+    add_input(call, "v", type, count, (input_rule){value_element, .sets_bounds = true});
+    argument *out = add_output(call, "out", type, count);
+    out->columns = WIDTH;
+    out->bound = (type == HALVES ? 0x1p-9 : 0x1p-11) + 0x1p-20 * (double)length;
     add_size(call, "heads", heads);
     add_size(call, "length", length);
     call->n = count;
+    call->shape_name = pattern_of_scores(call);
     call->multiply_adds = 2 * count * length;
 }
 

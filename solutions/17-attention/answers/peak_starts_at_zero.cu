@@ -1,6 +1,7 @@
 // If all the scores are far below 0, every weight becomes 0.
 // expect: attention_fused: fail correct
-// says: all-negative
+// says: scores that are all very negative
+// mentions: all that differ lie in rows 0 to 9 and columns 0 to 63
 #include "lab.h"
 
 __device__ float score_of(const float *query, const float *key)

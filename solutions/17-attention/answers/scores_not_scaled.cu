@@ -1,6 +1,6 @@
 // The dot products are not divided by 8.
 // expect: attention_plain: fail correct
-// says: length = 2
+// says: give or take 0.00049
 #include "lab.h"
 
 __device__ float score_of(const float *query, const float *key)
