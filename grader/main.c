@@ -53,6 +53,14 @@ static const struct {
     {"tables", command_tables, 0, ""},
 };
 
+// Criterion starts libgit2 in each of its processes, which then reads all the machine's TLS
+// certificates. That is only for the diffs of assertions that we do not use, so this replaces it.
+int git_libgit2_init(void);
+int git_libgit2_init(void)
+{
+    return 1;
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "C.UTF-8"); // For students' names, and for libarchive.
