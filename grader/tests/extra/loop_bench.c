@@ -24,13 +24,13 @@ static void print_row(const lab *which, const char *name, const char *text)
     AUTO_FREE char *edit = text_format(
         IN_COPY "sed -i '1i // an edit' %s && make lab%d && make grade", file, which->number);
     timed(IN_COPY "cp %s %s", scratch_file("answer.cu", text), file);
-    double alone = INFINITY, loop = INFINITY, megabytes = 0;
+    // Watching the memory takes time from both cores, so that edit is not one of the timed ones.
+    const double megabytes = watched(edit).largest_megabytes;
+    double alone = INFINITY, loop = INFINITY;
     for (const double end = clock_seconds() + SECONDS_FOR_A_ROW; clock_seconds() < end;) {
         alone = fmin(
             alone, timed(IN_COPY "'%s' -Icommon/harness -c %s -o alone.o", compile, file).seconds);
-        const timing edited = watched(edit);
-        loop = fmin(loop, edited.seconds);
-        megabytes = fmax(megabytes, edited.largest_megabytes);
+        loop = fmin(loop, timed("%s", edit).seconds);
     }
     json_t *report = json_get(scratch_folder(), "my labs/build/report/results.json");
     const json_t *scored =
