@@ -37,9 +37,8 @@ Test(bench, class)
     char *compile = words_join(&nvcc, "' '");
     use_empty_cache();
     unsetenv("ROSTER");
-    printf(
-        "A class of lab 3 on %u cores\nstudents   nvcc s   ours s  ratio  peak MB  regrade s\n",
-        usable_cores());
+    printf("A class of lab 3 on %u cores\nstudents   nvcc s   ours s  ratio  peak MB  regrade s\n",
+           usable_cores());
     LIST_EACH (size, &sizes) print_row(strtol(*size, NULL, 10), compile);
     words_free(&sizes);
     words_free(&nvcc);
