@@ -50,6 +50,25 @@ Test(ptxas, halves_report_what_one_run_reports)
     }
 }
 
+static char *name_the_kernels_chosen(const char *const *command, const char *ptx)
+{
+    (void)ptx;
+    while (*command && !text_equal(*command, "-e")) command++;
+    return text_copy(*command ? command[1] : "all");
+}
+
+// With a pointer to a function in the file, ptxas gives a half other frames than it gives the
+// whole.
+Test(ptxas, a_file_with_a_function_is_assembled_whole)
+{
+    const assembler tool = {toolkit_nvcc(), scratch_folder(), .run = name_the_kernels_chosen};
+    AUTO_FREE char *kernels = large_module(0), *more = text_format("%s.func f() {}\n", kernels);
+    AUTO_FREE char *halves = assemble(&tool, kernels, 0, NULL),
+                   *whole = assemble(&tool, more, 0, NULL);
+    cr_assert_str_eq(halves, "k1,k3,k5\nk2,k4");
+    cr_assert_str_eq(whole, "all");
+}
+
 Test(ptxas, the_early_report_is_the_one_that_the_simulator_looks_for)
 {
     if (usable_cores() == 1) skip_because("ptxas starts early only where there is a second core");

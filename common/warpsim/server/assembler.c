@@ -52,8 +52,7 @@ static char *run_on(const assembler *tool, const char *const *command, const cha
     return tool->run(longer, ptx);
 }
 
-/// ptxas treats each kernel on its own, so two of them can share a large file. The report lacks the
-/// kernels of a half that fails.
+/// The report lacks the kernels of a half that fails.
 static char *run_side_by_side(const assembler *tool, const char *const *command, const char *ptx,
                               const share halves[2])
 {
@@ -75,7 +74,8 @@ static char *run_side_by_side(const assembler *tool, const char *const *command,
 static char *run_in_halves(const assembler *tool, const char *const *command, const char *ptx)
 {
     share halves[2] = {0};
-    if (strlen(ptx) > BYTES_WORTH_SHARING) deal_kernels(ptx, halves);
+    // What a kernel that calls a function needs can depend on the other kernels that call it.
+    if (strlen(ptx) > BYTES_WORTH_SHARING && !strstr(ptx, ".func")) deal_kernels(ptx, halves);
     char *report =
         halves[1].names ? run_side_by_side(tool, command, ptx, halves) : tool->run(command, ptx);
     free(halves[0].names);
