@@ -130,23 +130,15 @@ static bool check_waiters(finding_log *log, const block *b, waiter *first)
 /// itself.
 static bool all_wait_at_one(const block *b)
 {
-    const path *first = b->warps->waiting;
-    const warp *end = b->warps + b->launch->block_warps;
-    for (const warp *w = b->warps; w < end; w++)
-        if (w->waiting_count != 1 || w->live != w->present || w->waiting->pc != first->pc ||
-            w->waiting->call_place != first->call_place)
-            return false;
-    return !b->has_gates && first->depth == 0;
+    const uint32_t pc = b->warps->waiting->pc;
+    // A path that has all of its warp's threads is its only one.
+    for (const warp *w = b->warps, *end = w + b->launch->block_warps; w < end; w++)
+        if (!w->live || w->waiting->lanes != w->present || w->waiting->pc != pc) return false;
+    return !b->has_gates && b->warps->waiting->depth == 0;
 }
 
-static void barrier_opening(void *self, block *b)
+RARE void judge_barrier(barrier_checker *c, const block *b, last_meeting *last)
 {
-    barrier_checker *c = self;
-    last_meeting *last = b->shared.notes[c->note];
-    if (all_wait_at_one(b)) {
-        last->start = b->warps->waiting->pc + 1;
-        return;
-    }
     waiter first = {0};
     const bool together = check_waiters(c->log, b, &first);
     bool is_due = together && !site_of(first)->in_library;
@@ -158,6 +150,16 @@ static void barrier_opening(void *self, block *b)
         last->live[w->number] = w->live;
     }
     last->start = together && first.path->depth == 0 ? first.path->pc + 1 : IN_A_CALL;
+}
+
+static void barrier_opening(void *self, block *b)
+{
+    barrier_checker *c = self;
+    last_meeting *last = b->shared.notes[c->note];
+    if (all_wait_at_one(b))
+        last->start = b->warps->waiting->pc + 1;
+    else
+        judge_barrier(c, b, last);
 }
 
 static void block_starting(void *self, block *b)

@@ -41,24 +41,34 @@ INLINE uint64_t bitmap_get(const bitmap *bits, uint32_t offset, unsigned size)
     return bits[offset / 64] >> offset % 64 & ((1U << size) - 1);
 }
 
-/** @brief bitmap_range() over all the bytes of an access. */
+/** @brief bitmap_range() over the hull of an access. */
+INLINE uint64_t bitmap_hull(bitmap *bits, byte_range hull, bit_action action)
+{
+    if (hull.end - hull.start != ROW_BYTES || hull.start % 64)
+        return bitmap_range(bits, hull.start, hull.end - hull.start, action);
+    bitmap *pair = &bits[hull.start / 64];
+    return bitmap_act(pair, UINT64_MAX, action) + bitmap_act(pair + 1, UINT64_MAX, action);
+}
+
+/** @brief Lanes that lie close together are cleared by one look at all the bytes between them. */
+INLINE bool hull_is_clear(bitmap *bits, byte_range hull)
+{
+    enum { CLOSE_BYTES = 1024 };
+    return hull.end - hull.start <= CLOSE_BYTES && !bitmap_hull(bits, hull, BITS_TEST);
+}
+
+/** @brief Whether an access touches every byte of its hull, as far as that is plain to see. */
+INLINE bool fills_hull(const memory_access *a)
+{
+    return a->is_dense || a->hull.end - a->hull.start == a->size;
+}
+
+/** @brief bitmap_range() over all the bytes of an access, for any action but BITS_COUNT. */
 INLINE uint64_t bitmap_access(bitmap *bits, const memory_access *a, bit_action action)
 {
-    if (a->is_dense && a->lanes == ALL_LANES && a->size == 4 && a->offsets[0] % 64 == 0) {
-        bitmap *pair = &bits[a->offsets[0] / 64];
-        return bitmap_act(pair, UINT64_MAX, action) + bitmap_act(pair + 1, UINT64_MAX, action);
-    }
-    if (a->is_dense)
-        return bitmap_range(bits, a->offsets[first_lane(a->lanes)], lane_count(a->lanes) * a->size,
-                            action);
-    if (action == BITS_TEST) {
-        // Lanes that lie close together are cleared by one look at all the bytes between them.
-        enum { CLOSE_BYTES = 1024 };
-        const offset_range range = range_of(a, a->lanes);
-        const uint32_t size = range.highest - range.lowest + a->size;
-        if (size <= CLOSE_BYTES && !bitmap_range(bits, range.lowest, size, action)) return 0;
-    }
-    const lane_mask lanes = a->lanes & ~(action == BITS_COUNT ? 0 : lanes_that_follow(a, 0));
+    if (fills_hull(a)) return bitmap_hull(bits, a->hull, action);
+    if (action == BITS_TEST && hull_is_clear(bits, a->hull)) return 0;
+    const lane_mask lanes = a->lanes & ~lanes_that_follow(a, 0);
     const uint64_t mask = (1U << a->size) - 1;
     uint64_t result = 0;
     FOR_EACH_LANE (lane, lanes)

@@ -9,7 +9,8 @@ INLINE access_cost count_global(warpsim_counts *c, const memory_access *a)
         c->global_atomics += lanes;
         return (access_cost){0, 0};
     }
-    const unsigned sectors = count_sectors(a);
+    const unsigned spanned = (a->hull.end - 1) / SECTOR_BYTES - a->hull.start / SECTOR_BYTES + 1;
+    const unsigned sectors = a->is_dense || spanned <= 2 ? spanned : count_sectors(a);
     const bool loads = a->kind == ACCESS_LOAD;
     *(loads ? &c->global_load_requests : &c->global_store_requests) += !a->is_sequel;
     *(loads ? &c->global_load_sectors : &c->global_store_sectors) += sectors;
@@ -25,16 +26,20 @@ INLINE access_cost count_shared(warpsim_counts *c, const memory_access *a)
         return (access_cost){0, 0};
     }
     // `wgmma` has a way of its own to the banks, which a card's counters leave out.
-    if (a->step->form.role == ROLE_MATRIX_PRODUCT) return (access_cost){0, 0};
+    if (!a->is_plain && a->step->form.role == ROLE_MATRIX_PRODUCT) return (access_cost){0, 0};
     unsigned fewest = 1;
-    const bool is_one_row = a->is_dense && a->size <= BANK_BYTES;
+    const bool is_one_row =
+        a->size <= BANK_BYTES &&
+        (a->is_dense || (a->hull.end - 1) / BANK_BYTES - a->hull.start / BANK_BYTES < BANKS);
     const unsigned wavefronts = is_one_row ? 1 : count_wavefronts(a, &fewest);
     const bool loads = a->kind == ACCESS_LOAD;
     *(loads ? &c->shared_load_requests : &c->shared_store_requests) += !a->is_sequel;
     *(loads ? &c->shared_load_wavefronts : &c->shared_store_wavefronts) += wavefronts;
     c->shared_excess_wavefronts += wavefronts - fewest;
     c->shared_active_lanes += lanes;
-    c->shared_skipped_lanes += WARP_SIZE - __builtin_clz(a->lanes) - first_lane(a->lanes) - lanes;
+    if (!a->is_dense)
+        c->shared_skipped_lanes +=
+            WARP_SIZE - __builtin_clz(a->lanes) - first_lane(a->lanes) - lanes;
     return (access_cost){wavefronts, fewest};
 }
 
@@ -51,7 +56,12 @@ VECTORISED access_cost count_access(warpsim_counts *c, const memory_access *a)
 
 VECTORISED static void accessing(void *self, const memory_access *a)
 {
-    count_request(((counter *)self)->counts, a);
+    warpsim_counts *counts = ((counter *)self)->counts;
+    // For the commonest access, the compiler then makes a copy that calls nothing.
+    if (a->is_dense && a->is_plain && a->size == BANK_BYTES)
+        count_request(counts, a);
+    else
+        count_access(counts, a);
 }
 
 static void launch_ended(void *self, const launch *l)

@@ -6,6 +6,8 @@ typedef struct {
     bool is_listed;
     touch touches[TOUCH_KINDS];
     bitmap *bits[TOUCH_KINDS]; /**< A kernel's accesses; all clear between launches. */
+    /** Bytes that one line has just touched without a gap. They are in neither of the above yet. */
+    line_reach runs[TOUCH_KINDS];
 } footprint_note;
 
 static footprint_note *list_region(footprint_tracker *tracker, region *r)
@@ -17,19 +19,7 @@ static footprint_note *list_region(footprint_tracker *tracker, region *r)
     return note;
 }
 
-INLINE byte_range hull_of(const memory_access *a)
-{
-    uint32_t low = a->offsets[first_lane(a->lanes)], high = 0;
-    if (a->is_dense) return (byte_range){low, low + lane_count(a->lanes) * a->size};
-    for (int i = 0; i < WARP_SIZE; i++) {
-        const uint32_t active = -(uint32_t)((a->lanes & LANE_BITS[i]) != 0);
-        low = MIN(low, a->offsets[i] | ~active);
-        high = MAX(high, a->offsets[i] & active);
-    }
-    return (byte_range){low, high + a->size};
-}
-
-__attribute__((noinline)) static void add_line(touch *t, site *where, byte_range hull)
+RARE void add_line(touch *t, site *where, byte_range hull)
 {
     LIST_PUSH(&t->lines, (line_reach){where, hull});
 }
@@ -38,10 +28,25 @@ INLINE void widen_reach(touch *t, site *where, byte_range hull)
 {
     LIST_EACH (line, &t->lines) {
         if (line->where != where) continue;
-        line->hull = (byte_range){MIN(line->hull.start, hull.start), MAX(line->hull.end, hull.end)};
+        line->hull = range_around(line->hull, hull);
         return;
     }
     add_line(t, where, hull);
+}
+
+INLINE bitmap *bits_of(footprint_note *note, const region *r, touch_kind kind)
+{
+    if (!note->bits[kind]) note->bits[kind] = NEW_ARRAY(bitmap, bitmap_words(r->size));
+    return note->bits[kind];
+}
+
+INLINE void end_run(footprint_note *note, const region *r, touch_kind kind)
+{
+    const line_reach run = note->runs[kind];
+    if (!run.hull.end) return;
+    bitmap_hull(bits_of(note, r, kind), run.hull, BITS_SET);
+    widen_reach(&note->touches[kind], run.where, run.hull);
+    note->runs[kind] = (line_reach){0};
 }
 
 VECTORISED static void note_access(footprint_tracker *tracker, const memory_access *a)
@@ -60,24 +65,28 @@ VECTORISED static void note_access(footprint_tracker *tracker, const memory_acce
         a->kind == ACCESS_ATOMIC || (a->kind == ACCESS_STORE && flags & FLAG_ATOMIC) ? TOUCH_ATOMIC
         : a->kind == ACCESS_STORE                                                    ? TOUCH_WRITE
                                                                                      : TOUCH_READ;
-    if (!note->bits[kind]) note->bits[kind] = NEW_ARRAY(bitmap, bitmap_words(a->region->size));
-    bitmap_access(note->bits[kind], a, BITS_SET);
-    widen_reach(&note->touches[kind], a->where, hull_of(a));
+    end_run(note, a->region, kind);
+    if (fills_hull(a)) {
+        note->runs[kind] = (line_reach){a->where, a->hull};
+        return;
+    }
+    bitmap_access(bits_of(note, a->region, kind), a, BITS_SET);
+    widen_reach(&note->touches[kind], a->where, a->hull);
 }
 
-VECTORISED static void accessing(void *self, const memory_access *a)
+static void accessing(void *self, const memory_access *a)
 {
     footprint_tracker *tracker = self;
     footprint_note *note = a->region->notes[tracker->note];
-    const touch_kind kind = a->kind == ACCESS_STORE ? TOUCH_WRITE : TOUCH_READ;
-    // Most accesses are dense and plain, and go on where an earlier one of the launch left off.
-    if (a->is_dense && a->kind != ACCESS_ATOMIC && !(a->step->form.flags & FLAG_ATOMIC) && note &&
-        note->touches[kind].lines.count) {
-        bitmap_access(note->bits[kind], a, BITS_SET);
-        widen_reach(&note->touches[kind], a->where, hull_of(a));
-    } else {
-        note_access(tracker, a);
+    // Most accesses go on where the last one left off.
+    if (note && a->is_plain && a->is_dense) {
+        line_reach *run = &note->runs[a->kind == ACCESS_STORE ? TOUCH_WRITE : TOUCH_READ];
+        if (run->hull.end && run->hull.end == a->hull.start && run->where == a->where) {
+            run->hull.end = a->hull.end;
+            return;
+        }
     }
+    note_access(tracker, a);
 }
 
 /// Ranges must come in order.
@@ -121,6 +130,25 @@ static void drain(bitmap *bits, touch *t)
     }
 }
 
+static touch take_touch(footprint_note *note, region *r, touch_kind kind)
+{
+    const line_reach run = note->runs[kind];
+    touch *t = &note->touches[kind];
+    if (run.hull.end && !t->lines.count) { // One run is all, so no bits are needed.
+        add_line(t, run.where, run.hull);
+        add_range(t, run.hull.start, run.hull.end);
+    } else {
+        end_run(note, r, kind);
+        drain(note->bits[kind], t);
+    }
+    touch taken = *t;
+    taken.region = r;
+    taken.kind = kind;
+    *t = (touch){0};
+    note->runs[kind] = (line_reach){0};
+    return taken;
+}
+
 void footprints_collect(footprint_tracker *tracker, void (*take)(void *context, touch *t),
                         void *context)
 {
@@ -128,11 +156,7 @@ void footprints_collect(footprint_tracker *tracker, void (*take)(void *context, 
         footprint_note *note = (*r)->notes[tracker->note];
         note->is_listed = false;
         for (touch_kind kind = 0; kind < TOUCH_KINDS; kind++) {
-            touch t = note->touches[kind];
-            note->touches[kind] = (touch){0};
-            t.region = *r;
-            t.kind = kind;
-            drain(note->bits[kind], &t);
+            touch t = take_touch(note, *r, kind);
             if (t.ranges.count) take(context, &t);
         }
     }

@@ -10,10 +10,6 @@
 /** @brief Reads may overlap with reads, and atomics with atomics. */
 typedef enum { TOUCH_READ, TOUCH_WRITE, TOUCH_ATOMIC, TOUCH_KINDS } touch_kind;
 
-typedef struct {
-    uint32_t start, end;
-} byte_range;
-
 /** @brief A range that holds everything that one line of a kernel touched. */
 typedef struct {
     site *where;

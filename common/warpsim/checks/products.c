@@ -196,5 +196,6 @@ void products_attach(product_checker *c, finding_log *log, machine *m)
                                            .block_ended = block_ended,
                                            .executing = executing,
                                            .region_ending = region_ending,
-                                           .accessing = accessing});
+                                           .accessing = accessing,
+                                           .only_follows = true});
 }

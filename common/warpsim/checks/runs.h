@@ -30,20 +30,4 @@ INLINE lane_mask first_run(lane_mask lanes, lane_mask followers)
     return chain & ~(chain + first);
 }
 
-typedef struct {
-    uint32_t lowest, highest;
-} offset_range;
-
-/** @pre @p lanes is not empty. */
-INLINE offset_range range_of(const memory_access *a, lane_mask lanes)
-{
-    uint32_t lowest = UINT32_MAX, highest = 0;
-    for (int i = 0; i < WARP_SIZE; i++) {
-        const uint32_t active = -(uint32_t)((lanes & LANE_BITS[i]) != 0);
-        lowest = MIN(lowest, a->offsets[i] | ~active);
-        highest = MAX(highest, a->offsets[i] & active);
-    }
-    return (offset_range){lowest, highest};
-}
-
 #endif

@@ -14,11 +14,16 @@ INLINE uint32_t if_equal(uint32_t a, uint32_t b, uint32_t bits)
 INLINE unsigned count_scattered(const memory_access *a)
 {
     uint32_t sectors[WARP_SIZE + 1] = {0}, sharers[WARP_SIZE] = {0};
-    lane_mask as_before = 0, firsts = 0;
+    lane_mask as_before = 0, falling = 0, firsts = 0;
     for (int i = 0; i < WARP_SIZE; i++) sectors[i + 1] = a->offsets[i] / SECTOR_BYTES;
-    for (int i = 0; i < WARP_SIZE; i++)
+    for (int i = 0; i < WARP_SIZE; i++) {
         as_before |= if_equal(sectors[i + 1], sectors[i], LANE_BITS[i]);
-    for (lane_mask left = a->lanes & ~(as_before & a->lanes << 1); left; left &= left - 1) {
+        falling |= -(uint32_t)(sectors[i + 1] < sectors[i]) & LANE_BITS[i];
+    }
+    const lane_mask changes = a->lanes & ~(as_before & a->lanes << 1);
+    if (lanes_are_adjacent(a->lanes) && !(falling & a->lanes & a->lanes << 1))
+        return lane_count(changes);
+    for (lane_mask left = changes; left; left &= left - 1) {
         const uint32_t own = a->offsets[first_lane(left)] / SECTOR_BYTES, bit = left & -left;
         for (int i = 0; i < WARP_SIZE; i++) sharers[i] |= if_equal(sectors[i + 1], own, bit);
     }
@@ -28,18 +33,19 @@ INLINE unsigned count_scattered(const memory_access *a)
 
 VECTORISED unsigned count_sectors(const memory_access *a)
 {
-    const uint32_t start = a->offsets[first_lane(a->lanes)];
-    if (a->is_dense)
-        return (start + lane_count(a->lanes) * a->size - 1) / SECTOR_BYTES - start / SECTOR_BYTES +
-               1;
-    return count_scattered(a);
+    const uint32_t lowest = a->hull.start / SECTOR_BYTES;
+    if ((a->hull.end - 1) / SECTOR_BYTES - lowest >= 32) return count_scattered(a);
+    uint32_t touched = 0; // A bit for each sector.
+    for (int i = 0; i < WARP_SIZE; i++)
+        touched |= (ones_if_in(a->lanes, i) & 1) << (a->offsets[i] / SECTOR_BYTES - lowest) % 32;
+    return __builtin_popcount(touched);
 }
 
 /// Each bank gives one word a pass, to all the lanes that want that word.
 INLINE unsigned passes_for(const memory_access *a, lane_mask lanes)
 {
     if (!lanes) return 0;
-    const offset_range range = range_of(a, lanes);
+    const offset_range range = offsets_range(a->offsets, lanes);
     if (range.highest / BANK_BYTES - range.lowest / BANK_BYTES < BANKS) return 1;
     lanes &= ~(lanes_that_follow(a, 0) & lanes << 1);
     uint32_t banks = 0;

@@ -7,7 +7,7 @@
  * Idle lanes are computed too, from whatever they hold, so no expression here may trap.
  */
 #include "warpsim/isa/narrow.h"
-#include "warpsim/machine/machine.h"
+#include "warpsim/machine/execute.h"
 
 typedef uint32_t U32, PRED;
 typedef int32_t S32;
@@ -62,6 +62,7 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
 }
 
 #define SINGLE(result, ...) single(result)
+#define BITS_OF(value) ((U32)(8 * sizeof(value)))
 #define TRUTH(condition) (-(PRED)(condition))
 #define FLOAT_MIN(a, b) (isnan(a) || (b) < (a) || ((a) == (b) && signbit(b)) ? (b) : (a))
 #define FLOAT_MAX(a, b) (isnan(a) || (b) > (a) || ((a) == (b) && signbit(a)) ? (b) : (a))
@@ -83,8 +84,8 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
     X(selp, NONE, U, U, U, U, U, PRED, c ? a : b)              \
     X(setp, EQ, U, U, PRED, U, U, U32, TRUTH(a == b))          \
     X(setp, NE, U, U, PRED, U, U, U32, TRUTH(a != b))          \
-    X(shl, NONE, U, U, U, U, U32, U32, b < 8 * sizeof a ? a << (b & (8 * sizeof a - 1)) : 0) \
-    X(shr, NONE, U, U, U, U, U32, U32, b < 8 * sizeof a ? a >> (b & (8 * sizeof a - 1)) : 0)
+    X(shl, NONE, U, U, U, U, U32, U32, b < BITS_OF(a) ? a << b % BITS_OF(a) : 0) \
+    X(shr, NONE, U, U, U, U, U32, U32, b < BITS_OF(a) ? a >> b % BITS_OF(a) : 0)
 
 #define ORDERED(X, T)                                 \
     X(setp, LT, T, T, PRED, T, T, U32, TRUTH(a < b))  \
@@ -166,14 +167,6 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
     X(cvt, SAT, F32, F32, F32, F32, U32, U32, a > 1 ? 1 : a > 0 ? a : 0)
 // clang-format on
 
-// A result's slot may be one of the inputs, but no lane reads another's, which is all that
-// `ivdep` promises.
-#ifdef __clang__
-#define LANES_ARE_INDEPENDENT
-#else
-#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
-#endif
-
 #define DEFINE(name, mode, type, source, R, A, B, C, expression)                             \
     VECTORISED static void name##_##mode##_##type##_##source(void *result, const void *as,   \
                                                              const void *bs, const void *cs) \
@@ -190,6 +183,18 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
 
 FAST_FORMS(DEFINE)
 MODIFIED_FORMS(DEFINE)
+
+// A comparison of 32-bit integers that only decides a branch needs no row for its result.
+#define TESTS(X, T) X(EQ, T, ==) X(NE, T, !=) X(LT, T, <) X(LE, T, <=) X(GT, T, >) X(GE, T, >=)
+
+#define DEFINE_TEST(mode, T, relation)                                            \
+    VECTORISED static lane_mask test_##mode##_##T(const void *as, const void *bs) \
+    {                                                                             \
+        return LANES_WHERE(i, ((const T *)as)[i] relation((const T *)bs)[i]);     \
+    }
+
+TESTS(DEFINE_TEST, U32)
+TESTS(DEFINE_TEST, S32)
 
 typedef struct {
     const char *name;
@@ -255,15 +260,49 @@ static lane_function *fast_function_for(const instruction *step)
     return look_up(step, bits, bits);
 }
 
+/// @pre Another instruction follows this one.
+static test_function *fast_test_for(const instruction *step)
+{
+#define LIST_TEST(mode, T, relation) [MODE_##mode] = test_##mode##_##T,
+    static test_function *const tests[][MODE_GE + 1] = {{TESTS(LIST_TEST, U32)},
+                                                        {TESTS(LIST_TEST, S32)}};
+    const ptx_form *form = &step->form;
+    const instruction *next = step + 1;
+    const bool only_decides_branch =
+        next->form.role == ROLE_BRANCH && next->guard == step->out[0] && next->uses_up_guard;
+    if (!only_decides_branch || !form_is(form, "setp") || form->mode > MODE_GE) return NULL;
+    if (form->type != TYPE_U32 && form->type != TYPE_S32) return NULL;
+    return tests[form->type == TYPE_S32][form->mode];
+}
+
 static fast_slot take_apart(const program *code, slot s)
 {
-    return (fast_slot){slot_row(s), slot_row(s) >= code->common_rows};
+    return (fast_slot){slot_row(s) * ROW_BYTES, slot_row(s) >= code->common_rows};
+}
+
+static shortcut_kind shortcut_for(const instruction *step)
+{
+    if (step->form.role == ROLE_BRANCH) return SHORTCUT_BRANCH;
+    if (step->guard) return SHORTCUT_NONE;
+    if (step->fast) return step->fast_test ? SHORTCUT_TEST_AND_BRANCH : SHORTCUT_ARITHMETIC;
+    if (step->fast_access) return SHORTCUT_ACCESS;
+    if (step->form.role == ROLE_EXIT) return SHORTCUT_EXIT;
+    const bool is_syncthreads = step->form.row->control == come_to_barrier && step->in_count == 1 &&
+                                step->in[0] == SLOT_ZERO;
+    return is_syncthreads ? SHORTCUT_BARRIER : SHORTCUT_NONE;
 }
 
 void machine_prepare(program *code)
 {
     LIST_EACH (step, &code->code) {
         step->fast = fast_function_for(step);
+        step->fast_access = fast_access_for(step);
+        if (step->fast) step->fast_test = fast_test_for(step);
+        step->shortcut = shortcut_for(step);
+        step->ways[!step->guard_negated] = &code->code.items[step->target];
+        step->ways[step->guard_negated] =
+            &code->code.items[step->guard ? step->otherwise : step->target];
+        step->fast_guard = take_apart(code, step->guard);
         step->fast_out = take_apart(code, step->out[0]);
         for (size_t i = 0; i < COUNT_OF(step->fast_in); i++)
             step->fast_in[i] = take_apart(code, step->in[i]);

@@ -2,8 +2,7 @@
  * @file access.c
  * @brief Turns the addresses of a load, store or atomic into places in regions, or into faults.
  */
-#include "warpsim/machine/execute.h"
-#include "warpsim/ptx/addresses.h"
+#include "warpsim/machine/access.h"
 
 /// A card notices a stray access only if it leaves the pages that are mapped, or the block's shared
 /// memory, which comes in grains. Short of that it runs on, and so do we.
@@ -35,6 +34,20 @@ static const misuse NOT_OWN_BLOCK = {
     "an address from `mapa` needs `.shared::cluster` in the instruction. A thread can arrive at "
     "another block's mbarrier, but it can wait only at one of its own block"};
 
+void list_shared_windows(launch *l)
+{
+    const size_t count = l->last_window = l->code->shared_arrays.count;
+    l->windows = NEW_ARRAY(shared_window, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const shared_array *array = &l->code->shared_arrays.items[i];
+        const uint32_t size = array->is_dynamic ? l->dynamic_shared_bytes : array->size;
+        l->windows[i + 1] = (shared_window){array,
+                                            {array->offset, array->offset + size},
+                                            array->offset - shared_array_address(i, array->offset)};
+    }
+    if (count) l->windows[0] = l->windows[1];
+}
+
 static bool is_in_no_block(uint64_t address)
 {
     return address_is_shared(address) && (uint32_t)address >> SHARED_ARRAY_SHIFT == NO_BLOCK;
@@ -63,7 +76,6 @@ block *block_at(const warp *w, uint64_t address)
 
 INLINE target shared_target(const warp *w, uint64_t address)
 {
-    const program *code = w->launch->code;
     target t = {.region = &w->block->shared, .base = SHARED_WINDOW};
     if (__builtin_expect(is_mapped(w, address), 0)) {
         if (is_in_no_block(address)) return (target){0};
@@ -71,13 +83,11 @@ INLINE target shared_target(const warp *w, uint64_t address)
         t.base += (uint32_t)address & ~IN_BLOCK;
         address &= IN_BLOCK;
     }
-    if (!code->shared_arrays.count) return t;
-    const uint32_t window = (uint32_t)address >> SHARED_ARRAY_SHIFT;
-    const uint32_t number = MIN(MAX(window, 1) - 1, code->shared_arrays.count - 1);
-    t.array = &code->shared_arrays.items[number];
-    t.base += shared_array_address(number, t.array->offset);
-    t.size = t.array->is_dynamic ? w->launch->dynamic_shared_bytes : t.array->size;
-    t.start = t.array->offset;
+    const shared_window *window = shared_window_at(w->launch, address);
+    t.array = window->array;
+    t.start = window->bytes.start;
+    t.size = window->bytes.end - window->bytes.start;
+    t.base += (uint32_t)(window->bytes.start - window->to_offset);
     return t;
 }
 
@@ -109,12 +119,11 @@ static target other_target(warp *w, unsigned lane, uint64_t address)
 INLINE target find_target(warp *w, unsigned lane, uint64_t address)
 {
     if (address_is_shared(address)) return shared_target(w, address);
-    address_space *space = &w->launch->machine->memory;
-    region **recent = &space->recent[w->running.pc % COUNT_OF(space->recent)];
+    region **recent = recent_region(w->launch, w->running.pc);
     if (*recent && address - (*recent)->base < (*recent)->size)
         return (target){*recent, NULL, (*recent)->base, (*recent)->size, 0};
     const target t = other_target(w, lane, address);
-    if (t.size && region_is_global(t.region)) *recent = t.region;
+    if (t.size && t.region != &w->local && t.region != &w->launch->parameters) *recent = t.region;
     return t;
 }
 
@@ -232,15 +241,6 @@ static bool can_reach(warp *w, const instruction *step, unsigned lane, const reg
     return false;
 }
 
-INLINE void announce_access(const machine *m, const memory_access *a)
-{
-    const bool is_shared = a->region->kind == REGION_SHARED;
-    const access_hook *hook = is_shared ? m->shared_hooks.items : m->other_hooks.items;
-    for (size_t left = is_shared ? m->shared_hooks.count : m->other_hooks.count; left;
-         left--, hook++)
-        hook->accessing(hook->self, a);
-}
-
 INLINE void access_input(warp *w, const instruction *step, lane_mask lanes, access_request request)
 {
     if (!request.addresses) use_value(w, step, step->in[request.input], lanes, USE_ADDRESS);
@@ -257,6 +257,7 @@ INLINE void access_input(warp *w, const instruction *step, lane_mask lanes, acce
     a.where = site_on_path(&w->running, step);
     a.kind = request.kind;
     a.size = request.size;
+    a.is_plain = is_plain_access(step);
     // Nearly always one round: the lanes share an array.
     for (unsigned spaces_seen = 0; lanes && !w->launch->outcome;) {
         const unsigned lane = first_lane(lanes);
@@ -271,11 +272,12 @@ INLINE void access_input(warp *w, const instruction *step, lane_mask lanes, acce
         if (w->launch->cluster_blocks > 1 && !can_reach(w, step, lane, t.region)) return;
         take_lanes(&a, addresses, lanes, &t);
         const unsigned space = region_is_global(t.region) ? 1 : 1U << t.region->kind;
+        find_hull(&a);
         a.region = t.region;
         a.array = t.array;
         a.is_sequel = spaces_seen & space;
         spaces_seen |= space;
-        announce_access(w->launch->machine, &a);
+        announce_access(w, &a, t.region->kind == REGION_SHARED);
         request.move(&a, request.context);
         lanes &= ~a.lanes;
     }
@@ -291,81 +293,15 @@ void access_operand(warp *w, const instruction *step, lane_mask lanes, access_re
     access_input(w, step, lanes, request);
 }
 
-/// Whether each of some adjacent lanes of a slot holds 2^@p width more than the one before it.
-INLINE bool lanes_count_up(const warp *w, slot s, lane_mask lanes, unsigned width)
+VECTORISED static void access_anywhere(warp *w, const instruction *step, lane_mask lanes)
 {
-    const unsigned first = first_lane(lanes), last = first + lane_count(lanes) - 1;
-    const uint64_t origin = read_lane(w, s, first) - (first << width);
-    if (read_lane(w, s, last) != origin + (last << width)) return false;
-    const uint64_t *wide = warp_slot(w, s);
-    const uint32_t *narrow = warp_slot(w, s);
-    uint64_t uneven = 0;
-    if (slot_is_wide(s) && lanes == ALL_LANES) {
-        for (uint64_t i = 0; i < WARP_SIZE; i++) uneven |= wide[i] - origin - (i << width);
-        return !uneven;
-    }
-    if (slot_is_wide(s)) {
-        for (unsigned i = first; i < last; i++) uneven |= wide[i] - origin - (i << width);
-        return !uneven;
-    }
-    lane_mask others = 0;
-    for (uint32_t i = 0; i < WARP_SIZE; i++)
-        others |= narrow[i] != (uint32_t)origin + (i << width) ? LANE_BITS[i] : 0;
-    return !(others & lanes);
+    access_input(
+        w, step, lanes,
+        (access_request){0, access_kind_of(step), access_size_of(step), move_bytes, NULL, NULL});
 }
 
-/// Most accesses are dense and valid, and their two ends show that. False for any other.
-INLINE bool place_dense(memory_access *a, warp *w, const instruction *step, lane_mask lanes,
-                        uint32_t size)
+// Rows are told apart by this function's address, and a VECTORISED function has several.
+void access_memory(warp *w, const instruction *step, lane_mask lanes)
 {
-    const slot s = step->in[0];
-    const unsigned width = __builtin_ctz(size), first = first_lane(lanes);
-    if (*warp_tags(w, s) & lanes || !lanes_count_up(w, s, lanes, width)) return false;
-    const uint64_t address = generic_address(step->uses, read_lane(w, s, first), slot_is_wide(s));
-    const uint32_t bytes = lane_count(lanes) << width;
-    // An address of 32 bits could wrap around between the two ends.
-    if (address & (size - 1) || (uint32_t)address > UINT32_MAX - bytes) return false;
-    const target t = find_target(w, first, address);
-    if (!t.region || t.size < bytes || address - t.base > t.size - bytes || t.region == &w->local ||
-        !may_access(t.region, a->kind))
-        return false;
-    const uint32_t origin = t.start + (uint32_t)(address - t.base) - (first << width);
-    for (uint32_t i = 0; i < WARP_SIZE; i++) a->offsets[i] = origin + (i << width);
-    a->region = t.region;
-    a->array = t.array;
-    a->lanes = lanes;
-    a->size = size;
-    a->is_dense = true;
-    a->is_sequel = false;
-    return true;
-}
-
-VECTORISED static void access_anywhere(warp *w, const instruction *step, lane_mask lanes,
-                                       access_kind kind, uint32_t size)
-{
-    access_input(w, step, lanes, (access_request){0, kind, size, move_bytes, NULL, NULL});
-}
-
-VECTORISED void access_memory(warp *w, const instruction *step, lane_mask lanes)
-{
-    const isa_role role = step->form.role;
-    const uint32_t size = type_size(step->form.type) * step->form.vector;
-    memory_access a;
-    a.kind = role == ROLE_LOAD ? ACCESS_LOAD : role == ROLE_STORE ? ACCESS_STORE : ACCESS_ATOMIC;
-    // With constants, the commonest case gets a shorter copy of the code.
-    const bool is_placed =
-        w->launch->cluster_blocks == 1 &&
-        (lanes == ALL_LANES && size == 4
-             ? place_dense(&a, w, step, ALL_LANES, 4)
-             : lanes && lanes_are_adjacent(lanes) && place_dense(&a, w, step, lanes, size));
-    if (!is_placed || w->launch->outcome) {
-        access_anywhere(w, step, lanes, a.kind, size);
-        return;
-    }
-    a.warp = w;
-    a.step = step;
-    a.where = site_on_path(&w->running, step);
-    untag_results(w, step, lanes);
-    announce_access(w->launch->machine, &a);
-    move_bytes(&a, NULL);
+    access_anywhere(w, step, lanes);
 }

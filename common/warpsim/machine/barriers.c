@@ -28,7 +28,7 @@ static bool is_for_matrices(const instruction *step)
 }
 
 /// Kept apart from `__syncthreads()`, which has none and must be quick.
-__attribute__((noinline)) static void note_operands(warp *w, const instruction *step)
+RARE void note_operands(warp *w, const instruction *step)
 {
     for (unsigned i = 0; i < step->in_count; i++)
         use_value(w, step, step->in[i], w->running.lanes, USE_OPERAND);
@@ -58,7 +58,7 @@ uint32_t barrier_number(const warp *w, const path *p)
 }
 
 /// Gives `__syncthreads_count`, `_and` and `_or` their results.
-static void reduce_predicates(block *b, uint32_t warps)
+RARE void reduce_predicates(block *b, uint32_t warps)
 {
     uint32_t arrived = 0, agreed = 0;
     FOR_EACH_LANE (number, warps) {
@@ -84,17 +84,22 @@ static void reduce_predicates(block *b, uint32_t warps)
     }
 }
 
+INLINE void send_warp_on(warp *w)
+{
+    w->slept = w->is_counted = 0;
+    path *p = w->waiting;
+    if (w->waiting_count == 1)
+        p->pc++, p->state = PATH_READY;
+    else
+        for (; p < w->waiting + w->waiting_count; p++) p->pc++, p->state = PATH_READY;
+}
+
 static void send_on(block *b, uint32_t warps)
 {
     if (!warps) return;
     const warp *first = &b->warps[first_lane(warps)];
     if (step_of(first, first->waiting)->out_count) reduce_predicates(b, warps);
-    FOR_EACH_LANE (number, warps) {
-        warp *w = &b->warps[number];
-        w->slept = w->is_counted = 0;
-        for (path *p = w->waiting, *end = p + w->waiting_count; p < end; p++)
-            p->pc++, p->state = PATH_READY;
-    }
+    FOR_EACH_LANE (number, warps) send_warp_on(&b->warps[number]);
 }
 
 static uint32_t live_warps(const block *b)
@@ -104,10 +109,13 @@ static uint32_t live_warps(const block *b)
     return warps;
 }
 
-void barrier_open_for_all(block *b, uint32_t live)
+void barrier_open_for_all(block *b)
 {
     NOTIFY(b->launch->machine, barrier_opening, b);
-    send_on(b, live);
+    warp *w = b->warps, *end = w + b->launch->block_warps;
+    while (!w->live) w++;
+    if (step_of(w, w->waiting)->out_count) reduce_predicates(b, live_warps(b));
+    for (; w < end; w++) send_warp_on(w);
 }
 
 /// A warpgroup's products are done together, so any of its threads can speak for what all read.
@@ -147,7 +155,7 @@ static bool open_if_due(block *b, uint32_t number)
         return false;
     b->barriers[number] = (named_barrier){0};
     if (number < NAMED_BARRIERS && state.waiting == live && state.arrived == lane_count(live))
-        barrier_open_for_all(b, live);
+        barrier_open_for_all(b);
     else
         open_for_some(b, number, state.waiting);
     return true;

@@ -54,7 +54,7 @@ void block_destroy(block *b)
     free(b->warps);
 }
 
-void block_start(block *b, extent index)
+VECTORISED void block_start(block *b, extent index)
 {
     const launch *l = b->launch;
     b->number = index.x + l->grid.x * (index.y + (uint64_t)l->grid.y * index.z);
@@ -62,11 +62,12 @@ void block_start(block *b, extent index)
     if (b->has_gates) memset(b->barriers, 0, sizeof b->barriers);
     b->is_followed = b->has_ended = b->has_gates = false;
     memset(b->shared.bytes, GARBAGE_BYTE, b->shared.size);
-    for (warp *w = b->warps; w < b->warps + l->block_warps; w++) {
-        memcpy(w->tags, l->first_tags, l->code->rows * sizeof *w->tags);
+    for (warp *w = b->warps, *end = w + l->block_warps; w < end; w++) {
+        if (w->is_watched || l->starts_tagged)
+            memcpy(w->tags, l->first_tags, l->code->rows * sizeof *w->tags);
         w->live = w->present;
         w->weight = 1;
-        memset(w->kernel_tops, 0, sizeof w->kernel_tops);
+        if (w->has_kernel_tops) memset(w->kernel_tops, 0, sizeof w->kernel_tops);
         w->waiting[0] = (path){.lanes = w->present};
         w->waiting_count = 1;
         w->polled = w->polled_before = w->idle_rounds = w->polling_rounds = w->slept = 0;
@@ -74,41 +75,23 @@ void block_start(block *b, extent index)
     }
     preset_block(b);
     NOTIFY(l->machine, block_starting, b);
-}
-
-static void wake_at_ended_phases(warp *w)
-{
-    for (path *p = w->waiting; p < w->waiting + w->waiting_count; p++) {
-        if (p->state != PATH_AT_PHASE) continue;
-        const instruction *wait = step_of(w, p);
-        const lane_mask held = wait->form.role == ROLE_BARRIER ? p->lanes & ~w->cluster_passes
-                                                               : mbarrier_holds(w, wait, p->lanes);
-        if (!held) p->state = PATH_READY;
-    }
+    const unsigned sort = b->is_followed ? IN_FOLLOWED_BLOCK : 0;
+    b->access_hooks[false] = l->machine->access_hooks[sort].items;
+    b->access_hooks[true] = l->machine->access_hooks[sort | IN_SHARED_MEMORY].items;
+    const bool is_watched = l->starts_tagged || b->is_followed;
+    for (warp *w = b->warps, *end = w + l->block_warps; w < end; w++) w->is_watched = is_watched;
 }
 
 turn_result block_run(block *b)
 {
-    launch *l = b->launch;
-    for (const bool backwards = l->machine->runs_backwards;;) {
-        uint32_t live = 0;
-        bool stepped_aside = false;
-        for (uint32_t i = backwards ? l->block_warps - 1 : 0; i < l->block_warps;
-             i += backwards ? -1 : 1) {
-            warp *w = &b->warps[i];
-            if (!w->live) continue;
-            if (b->has_gates) wake_at_ended_phases(w);
-            warp_run(w);
-            if (l->outcome) return TURN_STEPPED_ASIDE;
-            if (!w->live) continue;
-            live |= 1U << i;
-            stepped_aside |= paths_any(w, PATH_SPINNING);
-        }
-        if (!live) return TURN_ENDED_BLOCK;
+    for (const launch *l = b->launch;;) {
+        const round_result round = warps_run(b);
+        if (l->outcome) return TURN_STEPPED_ASIDE;
+        if (!round.has_threads) return TURN_ENDED_BLOCK;
         const bool may_go_on = b->has_gates && barriers_settle(b);
-        if (stepped_aside || l->outcome) return TURN_STEPPED_ASIDE;
+        if (round.stepped_aside || l->outcome) return TURN_STEPPED_ASIDE;
         if (!b->has_gates)
-            barrier_open_for_all(b, live);
+            barrier_open_for_all(b);
         else if (!may_go_on)
             return TURN_HELD_UP;
     }

@@ -52,6 +52,7 @@ void move_stack_top(warp *w, const instruction *step, lane_mask lanes)
             return;
         }
         stack_reserve(w, top);
+        w->has_kernel_tops = true;
         *(depth ? &w->calls.items[depth - 1].lanes[lane].top : &w->kernel_tops[lane]) += top - old;
         if (step->out_count) write_lane(w, step->out[0], lane, start);
     }

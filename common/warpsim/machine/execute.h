@@ -30,9 +30,8 @@ void block_destroy(block *b);
 bool come_to_barrier(warp *w, const instruction *step);
 /** @brief The handler of `wgmma.wait_group`. It holds a warp until its warpgroup has come. */
 bool await_matrices(warp *w, const instruction *step);
-/** @pre Every live thread waits at a barrier.
- * @param live Bit i is set if warp i has such a thread. */
-void barrier_open_for_all(block *b, uint32_t live);
+/** @pre Some threads are live, and all of those wait at a barrier. */
+void barrier_open_for_all(block *b);
 /** @brief Counts the warps that have come to barriers. Returns whether any may go on. */
 bool barriers_settle(block *b);
 /** @brief The number of the barrier at which a path waits. */
@@ -49,8 +48,13 @@ void preset_warp(warp *w);
 void preset_block(block *b);
 
 // warp.c
-/** @brief Runs until every lane has exited, waits at a barrier or has stepped aside. */
-void warp_run(warp *w);
+typedef struct {
+    lane_mask has_threads; /**< Not 0 unless all have exited. */
+    bool stepped_aside;
+} round_result;
+
+/** @brief Runs each warp until every lane has exited, waits at a barrier or has stepped aside. */
+round_result warps_run(block *b);
 /** @brief Stops the launch if its budget is spent, and returns whether it did. */
 bool stop_if_out_of_budget(warp *w, const instruction *step);
 
@@ -60,6 +64,7 @@ void path_park(warp *w, path p);
 bool path_pick(warp *w);
 /** @brief Makes the paths in one state ready. */
 void paths_wake(warp *w, path_state state);
+void paths_wake_at_ended_phases(warp *w);
 
 INLINE bool paths_any(const warp *w, path_state state)
 {
@@ -95,6 +100,7 @@ typedef struct {
     const uint64_t *addresses; /**< Each lane's, in place of the input's own; or NULL. */
 } access_request;
 
+void list_shared_windows(launch *l);
 /** @brief The block whose shared memory a generic address is in; NULL if there is none. */
 block *block_at(const warp *w, uint64_t address);
 /** @brief The shared address of the same place in the block of some rank. */
@@ -106,6 +112,10 @@ void access_operand(warp *w, const instruction *step, lane_mask lanes, access_re
 void access_memory(warp *w, const instruction *step, lane_mask lanes);
 /** @brief One byte at a generic address as a lane sees it, unobserved; NULL if there is none. */
 const uint8_t *peek_byte(warp *w, unsigned lane, uint64_t address);
+
+// fast_access.c
+/** @brief A quicker handler that does what access_memory() would, or NULL. */
+access_function *fast_access_for(const instruction *step);
 
 // move.c
 void move_bytes(const memory_access *access, void *unused);
@@ -168,19 +178,21 @@ static inline void charge(launch *l, uint64_t cost)
 
 INLINE void use_value(warp *w, const instruction *step, slot s, lane_mask lanes, value_use use)
 {
-    const lane_mask tagged = *warp_tags(w, s) & lanes;
+    const lane_mask tagged = w->is_watched ? *warp_tags(w, s) & lanes : 0;
     if (__builtin_expect(tagged, 0))
         NOTIFY(w->launch->machine, using_tagged, w, step, s, tagged, use);
 }
 
 INLINE void untag_results(warp *w, const instruction *step, lane_mask lanes)
 {
+    if (!w->is_watched) return;
     for (unsigned i = 0; i < step->out_count; i++) *warp_tags(w, step->out[i]) &= ~lanes;
 }
 
 /** @brief Call it before writing results that are computed from the inputs. */
 INLINE void follow_tags(warp *w, const instruction *step, lane_mask lanes)
 {
+    if (!w->is_watched) return;
     lane_mask tagged = 0;
     for (unsigned i = 0; i < step->in_count; i++) tagged |= *warp_tags(w, step->in[i]);
     if (__builtin_expect(tagged & lanes, 0)) {
@@ -190,15 +202,21 @@ INLINE void follow_tags(warp *w, const instruction *step, lane_mask lanes)
     }
 }
 
-INLINE void park_running(warp *w, uint32_t pc, path_state state)
+/** @brief Parks a copy of the running path, with some of its lanes. */
+INLINE void park_lanes(warp *w, lane_mask lanes, uint32_t pc, path_state state)
 {
     const path *from = &w->running;
     if (w->waiting_count) {
-        path_park(w, (path){pc, from->depth, from->lanes, state, from->call_place, from->caller});
+        path_park(w, (path){pc, from->depth, lanes, state, from->call_place, from->caller});
         return;
     }
-    w->waiting[0] = (path){pc, from->depth, from->lanes, state, from->call_place, from->caller};
+    w->waiting[0] = (path){pc, from->depth, lanes, state, from->call_place, from->caller};
     w->waiting_count = 1;
+}
+
+INLINE void park_running(warp *w, uint32_t pc, path_state state)
+{
+    park_lanes(w, w->running.lanes, pc, state);
 }
 
 /** @brief Parks the running path until the phase that its instruction waits for has ended. */

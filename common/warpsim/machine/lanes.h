@@ -7,6 +7,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "support/memory.h"
 
 enum { WARP_SIZE = 32 };
 
@@ -26,6 +31,16 @@ typedef uint32_t lane_mask;
 #else
 #define VECTORISED
 #endif
+
+/** @brief A loop's result may be one of its inputs, but no lane reads another's. */
+#ifdef __clang__
+#define LANES_ARE_INDEPENDENT
+#else
+#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/** @brief Keeps what is rare out of its caller, which then has the CPU's registers to itself. */
+#define RARE static __attribute__((noinline))
 
 /** @brief For helpers of VECTORISED functions, which must be compiled along with each copy. */
 #define INLINE static inline __attribute__((always_inline))
@@ -63,19 +78,58 @@ static const lane_mask LANE_BITS[WARP_SIZE] = {
     1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
     1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31};
 
-/** @brief The lanes in which a predicate holds. */
+/** @brief The lanes @p i for which a condition holds. */
+#define LANES_WHERE(i, condition)                                                               \
+    ({                                                                                          \
+        lane_mask found_ = 0;                                                                   \
+        for (uint32_t i = 0; i < WARP_SIZE; i++) found_ |= -(uint32_t)(condition)&LANE_BITS[i]; \
+        found_;                                                                                 \
+    })
+
+/** @brief The lanes in which a predicate holds. It must be aligned, as every row is. */
 INLINE lane_mask lanes_where(const uint32_t *predicate)
 {
+#ifdef __SSE2__ // Every x86-64 can gather a bit from each of 16 bytes, but no compiler sees that.
     lane_mask lanes = 0;
-    for (int i = 0; i < WARP_SIZE; i++) lanes |= predicate[i] & LANE_BITS[i];
+    for (int half = 0; half < WARP_SIZE; half += 16) {
+        const __m128i *four = (const __m128i *)(predicate + half);
+        const __m128i bytes =
+            _mm_packs_epi16(_mm_packs_epi32(four[0], four[1]), _mm_packs_epi32(four[2], four[3]));
+        lanes |= (lane_mask)_mm_movemask_epi8(bytes) << half;
+    }
     return lanes;
+#else
+    return LANES_WHERE(i, predicate[i] != 0);
+#endif
+}
+
+/** @brief All ones if a lane is one of @p lanes, and otherwise 0. */
+INLINE uint32_t ones_if_in(lane_mask lanes, unsigned lane)
+{
+    return -(uint32_t)((lanes & LANE_BITS[lane]) != 0);
+}
+
+typedef struct {
+    uint32_t lowest, highest;
+} offset_range;
+
+/** @pre @p lanes is not empty. */
+INLINE offset_range offsets_range(const uint32_t *offsets, lane_mask lanes)
+{
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    for (int i = 0; i < WARP_SIZE; i++) {
+        const uint32_t if_active = offsets[i] & ones_if_in(lanes, i);
+        const uint32_t unless_idle = offsets[i] | ~ones_if_in(lanes, i);
+        lowest = MIN(lowest, unless_idle);
+        highest = MAX(highest, if_active);
+    }
+    return (offset_range){lowest, highest};
 }
 
 /** @brief Copies the chosen 32-bit lanes. */
 INLINE void blend_narrow(uint32_t *restrict to, const uint32_t *restrict from, lane_mask lanes)
 {
-    for (int i = 0; i < WARP_SIZE; i++)
-        to[i] ^= (to[i] ^ from[i]) & -(uint32_t)((lanes & LANE_BITS[i]) != 0);
+    for (int i = 0; i < WARP_SIZE; i++) to[i] ^= (to[i] ^ from[i]) & ones_if_in(lanes, i);
 }
 
 INLINE void blend_wide(uint64_t *restrict to, const uint64_t *restrict from, lane_mask lanes)

@@ -33,12 +33,15 @@ unsigned machine_attach(machine *m, observer watcher)
 
 static void gather_access_hooks(machine *m)
 {
-    m->shared_hooks.count = m->other_hooks.count = 0;
-    LIST_EACH (watcher, &m->observers) {
-        if (!watcher->accessing) continue;
-        const access_hook hook = {watcher->accessing, watcher->self};
-        LIST_PUSH(&m->other_hooks, hook);
-        if (!watcher->ignores_shared) LIST_PUSH(&m->shared_hooks, hook);
+    for (unsigned sort = 0; sort < ACCESS_SORTS; sort++) {
+        m->access_hooks[sort].count = 0;
+        LIST_EACH (watcher, &m->observers) {
+            if (!watcher->accessing || (watcher->ignores_shared && sort & IN_SHARED_MEMORY) ||
+                (watcher->only_follows && !(sort & IN_FOLLOWED_BLOCK)))
+                continue;
+            LIST_PUSH(&m->access_hooks[sort], (access_hook){watcher->accessing, watcher->self});
+        }
+        LIST_PUSH(&m->access_hooks[sort], (access_hook){0});
     }
 }
 
@@ -134,9 +137,11 @@ void machine_run(machine *m, launch *l)
     l->cluster_blocks = shape.x * shape.y * shape.z;
     l->parameters.notes = new_notes(m);
     preset_launch(l);
+    list_shared_windows(l);
     if (m->guide) m->guide->launch_beginning(m->guide->self, l);
     NOTIFY(m, launch_starting, l);
     gather_access_hooks(m);
+    for (uint32_t row = 0; row < l->code->rows; row++) l->starts_tagged |= l->first_tags[row] != 0;
 
     const uint64_t shared_bytes = l->code->static_shared_bytes + l->dynamic_shared_bytes;
     scheduler s = {.launch = l};
@@ -159,6 +164,7 @@ void machine_run(machine *m, launch *l)
     LIST_FREE(&s.dropped);
     NOTIFY(m, region_ending, &l->parameters);
     free(l->parameters.notes);
+    free(l->windows);
     free(l->common_rows);
     free(l->first_tags);
     m->clock += l->instructions;
@@ -170,7 +176,6 @@ void machine_free(machine *m)
     LIST_FREE(&m->textures);
     LIST_FREE(&m->children);
     LIST_FREE(&m->observers);
-    LIST_FREE(&m->shared_hooks);
-    LIST_FREE(&m->other_hooks);
+    for (unsigned sort = 0; sort < ACCESS_SORTS; sort++) LIST_FREE(&m->access_hooks[sort]);
     LIST_FREE(&m->output);
 }

@@ -39,7 +39,7 @@ typedef struct machine {
     void (*on_progress)(void *context, const char *kernel, uint64_t blocks_done, uint64_t blocks);
     void *progress_context;
     uint64_t printf_bytes; /**< The limit on `output` as the program has set it, or 0. */
-    LIST(access_hook) shared_hooks, other_hooks; /**< Those of the running launch. */
+    LIST(access_hook) access_hooks[ACCESS_SORTS]; /**< The running launch's. Each ends in NULL. */
 } machine;
 
 /** @pre No launch is running.

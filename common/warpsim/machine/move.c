@@ -41,6 +41,9 @@ INLINE void move_whole_lanes(const memory_access *a, uint8_t *restrict row,
             copy(row + lane * size, memory + a->offsets[lane], size, loading);
     else if (a->is_dense && a->size == size)
         copy(row, memory + a->offsets[0], WARP_SIZE * size, loading);
+    else if (loading && a->hull.end - a->hull.start == a->size)
+        for (int lane = 0; lane < WARP_SIZE; lane++)
+            copy(row + lane * size, memory + a->hull.start, size, loading);
     else
         for (int lane = 0; lane < WARP_SIZE; lane++)
             copy(row + lane * size, memory + a->offsets[lane], size, loading);
@@ -88,8 +91,9 @@ static void run_atomics(const memory_access *a)
     }
 }
 
-VECTORISED static void move_anything(const memory_access *a)
+VECTORISED void move_bytes(const memory_access *a, void *unused)
 {
+    (void)unused;
     if (a->kind == ACCESS_STORE) {
         move_elements(a, false);
         return;
@@ -103,26 +107,4 @@ VECTORISED static void move_anything(const memory_access *a)
         move_elements(a, true);
     else
         run_atomics(a);
-}
-
-VECTORISED void move_bytes(const memory_access *a, void *unused)
-{
-    (void)unused;
-    const instruction *step = a->step;
-    const bool loading = a->kind == ACCESS_LOAD;
-    const slot s = loading ? step->out[0] : step->in[1];
-    // The commonest access of all, adjacent words, is one copy.
-    if (!a->is_dense || a->size != 4 || step->form.vector != 1 || slot_is_wide(s) ||
-        a->kind == ACCESS_ATOMIC || step->form.flags & (FLAG_VOLATILE | FLAG_ATOMIC) ||
-        type_size(step->form.type) != 4) {
-        move_anything(a);
-        return;
-    }
-    const unsigned first = first_lane(a->lanes);
-    uint32_t *row = warp_slot(a->warp, s);
-    uint8_t *memory = a->region->bytes + a->offsets[first];
-    if (a->lanes == ALL_LANES)
-        copy(row, memory, ROW_BYTES, loading);
-    else
-        copy(row + first, memory, lane_count(a->lanes) * sizeof *row, loading);
 }

@@ -20,9 +20,11 @@ typedef struct {
     const shared_array *array; /**< NULL outside shared memory. */
     lane_mask lanes;
     access_kind kind;
-    uint32_t size;  /**< Bytes for each lane: a power of two that divides its offset. */
-    bool is_dense;  /**< The lanes are adjacent, and so are their bytes. */
-    bool is_sequel; /**< Other lanes of this request went to another array in the same space. */
+    uint32_t size;   /**< Bytes for each lane: a power of two that divides its offset. */
+    byte_range hull; /**< The smallest range that holds all their bytes. */
+    bool is_plain;   /**< An `ld` or `st` that is neither atomic nor volatile. */
+    bool is_dense;   /**< The lanes are adjacent, and so are their bytes. */
+    bool is_sequel;  /**< Other lanes of this request went to another array in the same space. */
 } memory_access;
 
 /** @brief A copy or a fill that the host asked for. Host memory has a NULL region. */
@@ -183,10 +185,14 @@ typedef struct {
     void (*multiplying)(void *self, const struct matrix_product *product);
 
     bool ignores_shared; /**< `accessing` need not hear of shared memory. */
+    bool only_follows;   /**< `accessing` need hear only of blocks that are followed. */
 } observer;
 
+/** @brief The bits of an access's sort, which decides who hears of it. */
+enum { IN_FOLLOWED_BLOCK = 1, IN_SHARED_MEMORY = 2, ACCESS_SORTS = 4 };
+
 /** @brief An observer's `accessing`, which runs too often to be looked for each time. */
-typedef struct {
+typedef struct access_hook {
     void (*accessing)(void *self, const memory_access *access);
     void *self;
 } access_hook;

@@ -53,3 +53,14 @@ void paths_wake(warp *w, path_state state)
     for (path *p = w->waiting; p < w->waiting + w->waiting_count; p++)
         if (p->state == state) p->state = PATH_READY;
 }
+
+void paths_wake_at_ended_phases(warp *w)
+{
+    for (path *p = w->waiting; p < w->waiting + w->waiting_count; p++) {
+        if (p->state != PATH_AT_PHASE) continue;
+        const instruction *wait = step_of(w, p);
+        const lane_mask held = wait->form.role == ROLE_BARRIER ? p->lanes & ~w->cluster_passes
+                                                               : mbarrier_holds(w, wait, p->lanes);
+        if (!held) p->state = PATH_READY;
+    }
+}

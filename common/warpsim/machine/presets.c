@@ -75,7 +75,8 @@ void preset_launch(launch *l)
     const program *code = l->code;
     l->common_rows = must_have(aligned_alloc(ROW_BYTES, (size_t)code->common_rows * ROW_BYTES));
     l->first_tags = NEW_ARRAY(lane_mask, code->rows);
-    for (uint32_t row = code->common_rows; row < code->rows; row++) l->first_tags[row] = ALL_LANES;
+    for (uint32_t row = code->common_rows; row < code->rows; row++)
+        l->first_tags[row] = code->may_read_unwritten ? ALL_LANES : 0;
     const warp common = {.origins = {(uintptr_t)l->common_rows},
                          .first_own_slot = 2 * code->common_rows};
     LIST_EACH (p, &code->presets) {

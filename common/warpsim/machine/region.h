@@ -25,6 +25,16 @@ typedef enum {
     REGION_LOCAL,    /**< One warp's stacks. */
 } region_kind;
 
+/** @brief Bytes of a region, up to but not including `end`. */
+typedef struct {
+    uint32_t start, end;
+} byte_range;
+
+static inline byte_range range_around(byte_range a, byte_range b)
+{
+    return (byte_range){MIN(a.start, b.start), MAX(a.end, b.end)};
+}
+
 typedef struct region {
     uint8_t *bytes; /**< NULL once freed. */
     uint64_t base, size;
@@ -73,7 +83,7 @@ typedef struct {
     uint64_t hidden_size; /**< If not 0, shared regions of this size or more are hidden. */
     bool is_lazy;         /**< New regions hold zeros, which take no memory until touched. */
     uint64_t capacity, used, heap_capacity, heap_used;
-    region *recent[16]; /**< Live regions that instructions used last; the machine's to fill. */
+    region *recent[256]; /**< Live regions that instructions used last; the machine's to fill. */
 } address_space;
 
 /** @brief Zeros that take memory only where they are touched; NULL if there is no room.

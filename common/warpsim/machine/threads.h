@@ -28,6 +28,13 @@ typedef enum {
     OUTCOME_UNSUPPORTED,
 } launch_outcome;
 
+/** @brief The shared array that the addresses in one megabyte are meant for; see addresses.h. */
+typedef struct {
+    const shared_array *array;
+    byte_range bytes;
+    uint32_t to_offset; /**< Added to an address, this gives its offset in the region. */
+} shared_window;
+
 typedef struct {
     // Filled in by whoever launches.
     const program *code;
@@ -46,8 +53,11 @@ typedef struct {
     uint64_t instructions;
     uint64_t next_pause; /**< When `instructions` passes this, the running warp steps aside. */
     launch_outcome outcome;
+    shared_window *windows;
+    uint32_t last_window;
     uint8_t *common_rows;
     lane_mask *first_tags; /**< What each warp's tags start as. */
+    bool starts_tagged;    /**< Whether any of those is set. */
 } launch;
 
 typedef enum {
@@ -81,10 +91,12 @@ typedef struct warp {
     uintptr_t origins[2]; /**< Where row 0 is, or would be, for the common rows and for its own. */
     uint8_t *own_rows;
     uint32_t first_own_slot;
+    /** It may have tags, or its block is followed. Most warps never are, and run faster. */
+    bool is_watched;
     /**
-     * For each row, the lanes whose value an observer wants to follow. Registers start tagged.
-     * The machine clears a tag when it writes a result from untagged inputs, and otherwise
-     * leaves the work to the observers.
+     * For each row, the lanes whose value an observer wants to follow. Registers start tagged, if
+     * the code may read one too soon. The machine clears a tag when it writes a result from
+     * untagged inputs, and otherwise leaves the work to the observers.
      */
     lane_mask *tags;
     struct block *block;
@@ -113,6 +125,7 @@ typedef struct warp {
     lane_mask slept;    /**< Lanes that slept without the others, and have not met them since. */
 
     uint32_t kernel_tops[WARP_SIZE]; /**< What `alloca` has added to the kernel's own frame. */
+    bool has_kernel_tops;            /**< Whether any of those has ever been used. */
     LIST(call_level) calls;          /**< Level d is for the lanes at depth d + 1. */
     region local;                    /**< The lanes' stacks, interleaved; see local_offset(). */
 } warp;
@@ -134,7 +147,8 @@ typedef struct block {
     region shared;
     warp *warps;
     bool is_followed; /**< An observer sets it as the block starts, to hear of each instruction. */
-    bool read_hole;   /**< In a sample: it has read a part of a table that no block wrote. */
+    const struct access_hook *access_hooks[2]; /**< Who hears of its other, and shared, accesses. */
+    bool read_hole; /**< In a sample: it has read a part of a table that no block wrote. */
     bool has_ended;
     bool has_gates; /**< Some thread has waited at something other than `__syncthreads()`. */
     named_barrier barriers[BLOCK_BARRIERS];
@@ -157,13 +171,13 @@ static inline block *owner_of(region *shared)
 INLINE void *warp_row(const warp *w, fast_slot s)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the second origin lies outside any object.
-    return (void *)(w->origins[s.is_own] + (size_t)s.row * ROW_BYTES);
+    return (void *)(w->origins[s.is_own] + s.offset);
 }
 
 /** @brief The 32 lanes of a slot. */
 INLINE void *warp_slot(const warp *w, slot s)
 {
-    return warp_row(w, (fast_slot){slot_row(s), s >= w->first_own_slot});
+    return warp_row(w, (fast_slot){slot_row(s) * ROW_BYTES, s >= w->first_own_slot});
 }
 
 INLINE uint64_t read_lane(const warp *w, slot s, unsigned lane)
@@ -183,6 +197,12 @@ INLINE void write_lane(const warp *w, slot s, unsigned lane, uint64_t value)
 INLINE lane_mask *warp_tags(const warp *w, slot s)
 {
     return &w->tags[slot_row(s)];
+}
+
+INLINE void add_tags(warp *w, slot s, lane_mask lanes)
+{
+    *warp_tags(w, s) |= lanes;
+    w->is_watched = true;
 }
 
 /** @brief Where a byte of one lane's stack is in `local`. The stacks grow without moving. */

@@ -9,14 +9,6 @@ enum {
     POLLING_ROUNDS_ALLOWED = 4096 /**< Rounds that read flags at all. */
 };
 
-/// What is rare stays out of the loop, which then has the CPU's registers to itself.
-#define RARE static __attribute__((noinline))
-
-RARE void announce_tagged(warp *w, const instruction *step, lane_mask lanes)
-{
-    NOTIFY(w->launch->machine, computing_tagged, w, step, lanes);
-}
-
 RARE void announce_step(const warp *w, const instruction *step, lane_mask lanes)
 {
     NOTIFY(w->launch->machine, executing, w, step, lanes);
@@ -27,25 +19,30 @@ RARE void leave_path(warp *w, uint32_t pc, path_state state)
     park_running(w, pc, state);
 }
 
-INLINE void compute_all_lanes(warp *w, const instruction *step, lane_mask lanes)
+INLINE void compute_into(void *result, const warp *w, const instruction *step)
 {
-    const fast_slot *in = step->fast_in, out = step->fast_out;
-    const lane_mask tagged = w->tags[in[0].row] | w->tags[in[1].row] | w->tags[in[2].row];
-    const void *a = warp_row(w, in[0]), *b = warp_row(w, in[1]), *c = warp_row(w, in[2]);
-    if (__builtin_expect(tagged & lanes, 0))
-        announce_tagged(w, step, lanes);
-    else
-        w->tags[out.row] &= ~lanes;
-    if (__builtin_expect(lanes == w->live, 1)) {
-        step->fast(warp_row(w, out), a, b, c);
-        return;
-    }
+    const fast_slot *in = step->fast_in;
+    step->fast(result, warp_row(w, in[0]), warp_row(w, in[1]), warp_row(w, in[2]));
+}
+
+INLINE void compute_some_lanes(warp *w, const instruction *step, lane_mask lanes)
+{
+    void *out = warp_row(w, step->fast_out);
     _Alignas(64) uint64_t result[WARP_SIZE];
-    step->fast(result, a, b, c);
+    compute_into(result, w, step);
     if (slot_is_wide(step->out[0]))
-        blend_wide(warp_row(w, out), result, lanes);
+        blend_wide(out, result, lanes);
     else
-        blend_narrow(warp_row(w, out), (const uint32_t *)result, lanes);
+        blend_narrow(out, (const uint32_t *)result, lanes);
+}
+
+INLINE void compute_lanes(warp *w, const instruction *step, lane_mask lanes)
+{
+    follow_tags(w, step, lanes);
+    if (lanes == w->live)
+        compute_into(warp_row(w, step->fast_out), w, step);
+    else
+        compute_some_lanes(w, step, lanes);
 }
 
 RARE void compute_each_lane(warp *w, const instruction *step, lane_mask lanes)
@@ -95,10 +92,7 @@ INLINE bool should_step_aside(warp *w)
 /// Leaves some of the running lanes waiting at an instruction, while the others go on.
 static void split_off(warp *w, lane_mask lanes, uint32_t pc)
 {
-    path parked = w->running;
-    parked.lanes = lanes;
-    parked.pc = pc;
-    path_park(w, parked);
+    park_lanes(w, lanes, pc, w->running.state);
     w->running.lanes &= ~lanes;
     w->join_pc = MIN(w->join_pc, pc);
 }
@@ -138,7 +132,9 @@ INLINE lane_mask guarded_lanes(warp *w, const instruction *step)
 INLINE bool run_other(warp *w, const instruction *step, lane_mask lanes)
 {
     const isa_row *row = step->form.row;
-    if (row->warp) {
+    if (step->fast_access) {
+        step->fast_access(w, step, lanes);
+    } else if (row->warp) {
         row->warp(w, step, lanes);
     } else if (row->lane && splits_in_halves(step)) {
         split_in_halves(w, step, lanes);
@@ -151,67 +147,208 @@ INLINE bool run_other(warp *w, const instruction *step, lane_mask lanes)
     return !w->launch->outcome;
 }
 
-/// Whether all of a warp has come to `__syncthreads()` on one path, which needs no handler.
-INLINE bool ends_turn(const warp *w, const instruction *step, lane_mask lanes)
+/// Ends a round of a loop. Returns false if the path has stepped aside.
+INLINE bool loop_goes_on(warp *w, const launch *l, const instruction *step, uint32_t pc)
 {
-    return step->form.row->control == come_to_barrier && step->in_count == 1 &&
-           step->in[0] == SLOT_ZERO && lanes == w->running.lanes && !w->waiting_count;
+    if (l->instructions <= l->next_pause && !should_step_aside(w)) return true;
+    stop_if_out_of_budget(w, step);
+    leave_path(w, pc, PATH_SPINNING);
+    return false;
 }
 
-/// Runs until the path ends, is parked or catches up with another. False if no other can follow it.
-INLINE bool run_path(warp *w, launch *l, bool is_followed, const launch_guide *guide)
+/// Runs one instruction of any kind. Returns the next, or NULL if the path has stopped.
+INLINE const instruction *run_step(warp *w, launch *l, const instruction *step)
 {
-    const instruction *code = l->code->code.items;
-    uint32_t pc = w->running.pc;
-    do {
-        const instruction *step = &code[pc];
-        const lane_mask lanes = step->guard ? guarded_lanes(w, step) : w->running.lanes;
-        l->instructions++;
-        if (is_followed) announce_step(w, step, lanes);
-        if (step->fast) {
-            if (lanes) compute_all_lanes(w, step, lanes);
-            pc++;
-        } else if (step->form.role == ROLE_BRANCH) {
-            const uint32_t from = pc;
-            pc = branch(w, step, lanes);
-            if (guide) guide->branched(guide->self, w, from, pc);
-            if (pc > from || (l->instructions <= l->next_pause && !should_step_aside(w))) continue;
-            stop_if_out_of_budget(w, step);
-            leave_path(w, pc, PATH_SPINNING);
-            return true;
-        } else if (ends_turn(w, step, lanes)) {
-            w->waiting[w->waiting_count++] = w->running;
-            w->waiting->pc = w->running.pc = pc;
-            w->waiting->state = PATH_AT_BARRIER;
-            return false;
+    const lane_mask lanes = step->guard ? guarded_lanes(w, step) : w->running.lanes;
+    l->instructions++;
+    if (w->is_watched && w->block->is_followed) announce_step(w, step, lanes);
+    if (step->fast) {
+        if (lanes) compute_lanes(w, step, lanes);
+        return step + 1;
+    }
+    if (step->form.role == ROLE_BRANCH) {
+        const uint32_t to = branch(w, step, lanes);
+        const launch_guide *guide = l->machine->guide;
+        if (guide) guide->branched(guide->self, w, step->pc, to);
+        return to > step->pc || loop_goes_on(w, l, step, to) ? &l->code->code.items[to] : NULL;
+    }
+    w->running.pc = step->pc;
+    return !lanes || run_other(w, step, lanes) ? step + 1 : NULL;
+}
+
+/// Where a branch sends all of a warp's lanes, or NULL if it needs more care.
+INLINE const instruction *way_of_all(const warp *w, const launch *l, const instruction *step,
+                                     lane_mask holds)
+{
+    holds &= w->live;
+    const instruction *next = step->ways[false];
+    if (holds) {
+        if (holds != w->live) return NULL;
+        next = step->ways[true];
+    }
+    return next > step || (!w->polled && l->instructions + 1 < l->next_pause) ? next : NULL;
+}
+
+/// Most of the time, a warp's lanes are together and nobody watches them. This runs such a warp's
+/// arithmetic and branches, and returns the first instruction that needs more than that.
+INLINE const instruction *run_together(warp *w, launch *l, const instruction *step, bool is_guided)
+{
+    for (const instruction *next;; step = next) {
+        for (; step->shortcut == SHORTCUT_ARITHMETIC; step++, l->instructions++)
+            compute_into(warp_row(w, step->fast_out), w, step);
+        if (step->shortcut == SHORTCUT_TEST_AND_BRANCH && !is_guided) {
+            const lane_mask holds =
+                step->fast_test(warp_row(w, step->fast_in[0]), warp_row(w, step->fast_in[1]));
+            if (!(next = way_of_all(w, l, step + 1, holds))) return step;
+            l->instructions += 2;
+        } else if (step->shortcut == SHORTCUT_BRANCH && !is_guided) {
+            const lane_mask holds = lanes_where(warp_row(w, step->fast_guard));
+            if (!(next = way_of_all(w, l, step, holds))) return step;
+            l->instructions++;
         } else {
-            w->running.pc = pc++;
-            if (lanes && !run_other(w, step, lanes)) return true;
+            return step;
         }
-    } while (pc < w->join_pc);
-    leave_path(w, pc, PATH_READY);
-    return true;
+    }
 }
 
-INLINE bool pick_next(warp *w)
+/// Runs one instruction that has SHORTCUT_ACCESS.
+INLINE void run_access(warp *w, launch *l, const instruction *step, lane_mask lanes)
 {
-    if (w->waiting_count > 1) return path_pick(w) || (meet_at_last(w) && path_pick(w));
-    if (w->waiting_count == 0 || w->waiting->state == PATH_AT_BARRIER) return false;
-    if (w->waiting->state != PATH_READY) return meet_at_last(w) && path_pick(w);
-    w->running = w->waiting[--w->waiting_count];
+    l->instructions++;
+    w->running.pc = step->pc;
+    step->fast_access(w, step, lanes);
+}
+
+/// The same as run_together(), with loads and stores too. NULL if one has stopped the launch.
+INLINE const instruction *run_with_accesses(warp *w, launch *l, const instruction *step,
+                                            bool is_guided)
+{
+    for (;; step++) {
+        if (w->is_watched) return step;
+        step = run_together(w, l, step, is_guided);
+        if (step->shortcut != SHORTCUT_ACCESS) return step;
+        run_access(w, l, step, w->live);
+        if (l->outcome) return NULL;
+    }
+}
+
+/// Ends the turn of a warp whose one path, which is not running, has come to `__syncthreads()`.
+INLINE void wait_together(warp *w, launch *l, const instruction *step)
+{
+    l->instructions++;
+    w->waiting->pc = step->pc;
+    w->waiting->state = PATH_AT_BARRIER;
+    w->waiting_count = 1;
+}
+
+/// Takes in the other lanes, if they are all ready at this instruction, as after a simple `if`.
+INLINE bool rejoin(warp *w, uint32_t pc)
+{
+    const path *other = w->waiting;
+    if (w->waiting_count != 1 || other->pc != pc || other->state != PATH_READY || other->depth ||
+        w->running.depth)
+        return false;
+    w->running.lanes |= other->lanes;
+    w->waiting_count = 0;
     w->join_pc = UINT32_MAX;
     return true;
 }
 
-VECTORISED void warp_run(warp *w)
+/// Runs until the path ends, is parked or catches up with another. False if no other can follow it.
+INLINE bool run_path(warp *w, launch *l, const instruction *step)
 {
-    if (w->waiting_count > 1 || w->waiting->state == PATH_SPINNING) paths_wake(w, PATH_SPINNING);
-    launch *l = w->launch;
-    const launch_guide *guide = l->machine->guide;
-    for (bool goes_on = true; goes_on && !l->outcome && pick_next(w);) {
-        const bool is_followed = w->block->is_followed;
-        // The second copy of the loop is compiled with neither test in it.
-        goes_on =
-            is_followed || guide ? run_path(w, l, is_followed, guide) : run_path(w, l, false, NULL);
+    do {
+        if (!w->waiting_count) step = run_with_accesses(w, l, step, l->machine->guide);
+        if (!step) return true;
+        const shortcut_kind shortcut = w->is_watched ? SHORTCUT_NONE : step->shortcut;
+        if (shortcut == SHORTCUT_BARRIER && !w->waiting_count) {
+            w->waiting[0] = w->running;
+            wait_together(w, l, step);
+            return false;
+        }
+        if (shortcut == SHORTCUT_ARITHMETIC) {
+            l->instructions++;
+            compute_some_lanes(w, step++, w->running.lanes);
+        } else if (shortcut == SHORTCUT_ACCESS) {
+            run_access(w, l, step++, w->running.lanes);
+            if (l->outcome) return true;
+        } else if (!(step = run_step(w, l, step))) {
+            return true;
+        }
+    } while (step->pc < w->join_pc || rejoin(w, step->pc));
+    leave_path(w, step->pc, PATH_READY);
+    return true;
+}
+
+INLINE bool has_one_ready_path(const warp *w)
+{
+    return w->waiting_count == 1 && w->waiting->state == PATH_READY;
+}
+
+INLINE void pick_only_path(warp *w)
+{
+    w->running = w->waiting[0];
+    w->waiting_count = 0;
+    w->join_pc = UINT32_MAX;
+}
+
+INLINE bool pick_next(warp *w)
+{
+    if (!has_one_ready_path(w))
+        return w->waiting_count && (path_pick(w) || (meet_at_last(w) && path_pick(w)));
+    pick_only_path(w);
+    return true;
+}
+
+/// Runs the rest of a turn, from @p step if that is given. Returns whether lanes stepped aside.
+VECTORISED static bool run_paths(warp *w, launch *l, const instruction *step)
+{
+    if (!step) {
+        if (w->block->has_gates) paths_wake_at_ended_phases(w);
+        paths_wake(w, PATH_SPINNING);
     }
+    for (; step || (!l->outcome && pick_next(w)); step = NULL)
+        if (!run_path(w, l, step ? step : step_of(w, &w->running))) return false;
+    return paths_any(w, PATH_SPINNING);
+}
+
+/// Returns whether some of the warp's lanes have stepped aside. Many turns never need run_paths(),
+/// and a warp that has nothing to do until the next barrier does not even pick up its path.
+INLINE bool take_turn(warp *w, launch *l, const instruction *code)
+{
+    if (!has_one_ready_path(w) || w->is_watched) return w->live && run_paths(w, l, NULL);
+    const instruction *step = run_together(w, l, &code[w->waiting->pc], false);
+    if (step->shortcut != SHORTCUT_BARRIER) {
+        pick_only_path(w);
+        if (step->shortcut == SHORTCUT_ACCESS) step = run_with_accesses(w, l, step, false);
+        if (!step) return false;
+        if (step->shortcut == SHORTCUT_EXIT && !w->is_watched && l->instructions < l->budget) {
+            l->instructions++;
+            w->live = 0;
+            return false;
+        }
+        if (step->shortcut != SHORTCUT_BARRIER || w->is_watched) return run_paths(w, l, step);
+    }
+    wait_together(w, l, step);
+    return false;
+}
+
+INLINE round_result give_turns(block *b, bool is_guided)
+{
+    launch *l = b->launch;
+    const instruction *code = l->code->code.items;
+    const int stride = l->machine->runs_backwards ? -1 : 1;
+    warp *w = stride < 0 ? &b->warps[l->block_warps - 1] : b->warps;
+    round_result round = {0};
+    for (uint32_t left = l->block_warps;; w += stride) {
+        if (is_guided ? w->live && run_paths(w, l, NULL) : take_turn(w, l, code))
+            round.stepped_aside = true;
+        round.has_threads |= w->live;
+        if (!--left || l->outcome) return round;
+    }
+}
+
+round_result warps_run(block *b)
+{
+    return b->launch->machine->guide ? give_turns(b, true) : give_turns(b, false);
 }

@@ -80,9 +80,10 @@ static void set_live(const liveness *l, bool *live, ptx_operand operand, bool va
 static void live_after_block(const liveness *l, const basic_block *block, bool *live)
 {
     const size_t count = l->candidates.count;
-    for (size_t i = 0; i < count; i++)
-        live[i] = (block->taken != NO_BLOCK && l->at_start[block->taken * count + i]) ||
-                  (block->next != NO_BLOCK && l->at_start[block->next * count + i]);
+    memset(live, 0, count);
+    if (block->next != NO_BLOCK) memcpy(live, l->at_start + block->next * count, count);
+    for (size_t i = 0; block->taken != NO_BLOCK && i < count; i++)
+        live[i] |= l->at_start[block->taken * count + i];
 }
 
 /// Returns whether what is live at the start of the block has changed.
@@ -156,8 +157,8 @@ static kept_values collect_at_calls(const liveness *l, bool *live)
     return kept;
 }
 
-kept_values values_kept_over_calls(const ptx_function *function, const block_layout *layout,
-                                   const register_use *uses)
+static liveness list_candidates(const ptx_function *function, const block_layout *layout,
+                                const register_use *uses)
 {
     liveness l = {function, layout,
                   .column = NEW_ARRAY(uint32_t, function->register_is_wide.count)};
@@ -166,16 +167,49 @@ kept_values values_kept_over_calls(const ptx_function *function, const block_lay
         LIST_PUSH(&l.candidates, i);
         l.column[i] = l.candidates.count;
     }
-    l.at_start = NEW_ARRAY(bool, layout->blocks.count *l.candidates.count);
-    AUTO_FREE bool *live = NEW_ARRAY(bool, l.candidates.count);
+    return l;
+}
+
+static void find_live(liveness *l)
+{
+    l->at_start = NEW_ARRAY(bool, l->candidates.count * l->layout->blocks.count);
+    AUTO_FREE bool *live = NEW_ARRAY(bool, l->candidates.count);
     for (bool changed = true; changed;) {
         changed = false;
-        for (size_t at = layout->order.count; at-- > 0;)
-            changed |= update_block(&l, layout->order.items[at], live);
+        for (size_t at = l->layout->order.count; at-- > 0;)
+            changed |= update_block(l, l->layout->order.items[at], live);
     }
-    const kept_values kept = collect_at_calls(&l, live);
-    free(l.at_start);
-    free(l.column);
-    LIST_FREE(&l.candidates);
-    return kept;
+}
+
+static void liveness_free(liveness *l)
+{
+    free(l->at_start);
+    free(l->column);
+    LIST_FREE(&l->candidates);
+}
+
+kept_values values_kept_over_calls(const ptx_function *function, const block_layout *layout,
+                                   const register_use *uses)
+{
+    AUTO(liveness_free) liveness l = list_candidates(function, layout, uses);
+    find_live(&l);
+    AUTO_FREE bool *live = NEW_ARRAY(bool, l.candidates.count);
+    return collect_at_calls(&l, live);
+}
+
+bool may_read_unwritten(const ptx_function *function, const block_layout *layout,
+                        const register_use *uses)
+{
+    enum { LARGEST_TABLE = 1 << 18 }; // Beyond this, the answer costs more time than it saves.
+    AUTO(liveness_free) liveness l = list_candidates(function, layout, uses);
+    if (l.candidates.count * layout->blocks.count > LARGEST_TABLE) return true;
+    find_live(&l);
+    const bool *at_entry = l.at_start + layout->order.items[0] * l.candidates.count;
+    const size_t parameters = function->is_kernel ? 0 : function->parameters.count;
+    for (size_t i = 0; i < l.candidates.count; i++) {
+        const uint32_t number = l.candidates.items[i];
+        const bool is_written_by_call = number >= 1 && number <= parameters;
+        if (at_entry[i] && !is_written_by_call) return true;
+    }
+    return false;
 }

@@ -28,4 +28,8 @@ typedef struct {
 kept_values values_kept_over_calls(const ptx_function *function, const block_layout *layout,
                                    const register_use *uses);
 
+/** @brief False only if every way through the function writes each register before it reads it. */
+bool may_read_unwritten(const ptx_function *function, const block_layout *layout,
+                        const register_use *uses);
+
 #endif

@@ -155,6 +155,8 @@ static void link_statement(linker *l, const ptx_statement *s)
     step.location = s->location;
     step.text_offset = s->text_offset;
     if (s->guard.kind) step.guard = slot_for_register(&l->slots, s->guard.index);
+    step.uses_up_guard = s->guard.kind && s->form.role == ROLE_BRANCH &&
+                         !l->slots.registers[s->guard.index].outlives_block;
     link_inputs(l, s, &step);
     for (unsigned i = 0; i < s->out_count; i++)
         step.out[i] = s->out[i].kind ? slot_for_register(&l->slots, s->out[i].index) : l->discard;
@@ -164,6 +166,9 @@ static void link_statement(linker *l, const ptx_statement *s)
         step.out[0] = SLOT_ZERO;
         step.out_count = 0;
     }
+    // These read all 32 lanes, even those of threads that took another way.
+    if (s->form.role == ROLE_MATRIX_MOVE || s->form.role == ROLE_MATRIX_PRODUCT)
+        l->code->may_read_unwritten = true;
     if (s->form.role == ROLE_BARRIER || s->form.role == ROLE_CALL)
         step.place = ptx_place(l->module, s->location);
     if (s->form.role == ROLE_CALL)
@@ -239,6 +244,7 @@ static void link_function(linker *l, size_t number)
     block_layout layout = layout_function(l->function);
     slots_enter_function(&l->slots, l->function, &layout);
     plan_frame(l, number, &layout);
+    l->code->may_read_unwritten |= may_read_unwritten(l->function, &layout, l->slots.registers);
 
     uint32_t *starts = NEW_ARRAY(uint32_t, layout.blocks.count);
     for (size_t at = 0; at < layout.order.count; at++) {
@@ -279,6 +285,7 @@ program *program_link(ptx_module *module, size_t kernel, const uint64_t *address
     code->from_library = ptx_site(module, code->kernel->statements.items[0].location)->in_library;
 
     slots_finish(&l.slots);
+    for (uint32_t pc = 0; pc < code->code.count; pc++) code->code.items[pc].pc = pc;
     free(called);
     free(l.shared_addresses);
     LIST_FREE(&l.saved);

@@ -33,19 +33,46 @@ static inline uint32_t slot_row(slot s)
 /** @brief Works out all 32 lanes of a result at once. */
 typedef void lane_function(void *result, const void *a, const void *b, const void *c);
 
+/** @brief Gives the lanes in which a comparison holds. */
+typedef uint32_t test_function(const void *a, const void *b);
+
 /** @brief A slot, taken apart beforehand. */
 typedef struct {
-    uint32_t row, is_own;
+    uint32_t offset, is_own;
 } fast_slot;
 
+/** @brief The instructions that a whole warp can run with few questions asked. */
+typedef enum {
+    SHORTCUT_NONE,
+    SHORTCUT_ARITHMETIC,
+    SHORTCUT_TEST_AND_BRANCH,
+    SHORTCUT_BRANCH,
+    SHORTCUT_ACCESS,
+    SHORTCUT_BARRIER,
+    SHORTCUT_EXIT
+} shortcut_kind;
+
+struct warp;
+struct instruction;
+typedef void access_function(struct warp *w, const struct instruction *step, uint32_t lanes);
+
 typedef struct instruction {
-    lane_function *fast; /**< The machine's to fill in; NULL where it has no such function. */
-    fast_slot fast_out, fast_in[3]; /**< Its operands. */
+    // The first few are the machine's to fill in.
+    lane_function *fast;          /**< NULL where it has no such function. */
+    test_function *fast_test;     /**< Likewise. */
+    access_function *fast_access; /**< Likewise. */
+    fast_slot fast_out, fast_in[3], fast_guard;
+    /** Where a branch goes if `fast_guard` is false, and if it is true. */
+    const struct instruction *ways[2];
+    shortcut_kind shortcut;
+
+    uint32_t pc;     /**< Its place in the code. */
     slot *out, *in;  /**< Each has at least PADDED_OPERANDS; the spare ones are SLOT_ZERO. */
     input_use *uses; /**< One for each input. */
     ptx_form form;
     slot guard;
     bool guard_negated;
+    bool uses_up_guard; /**< A branch, after which nothing reads its guard. */
     uint16_t out_count, in_count;
     uint32_t target, otherwise; /**< Where a branch goes if its guard holds, and if not. */
     uint32_t first_argument, argument_count; /**< A call's part of the program's `arguments`. */
@@ -101,6 +128,7 @@ typedef struct program {
 
     uint32_t common_rows; /**< Rows below this are the same for all warps, and never written. */
     uint32_t rows;
+    bool may_read_unwritten; /**< Some way through the code reads a register before its write. */
     slot stack_pointer;
     LIST(preset) presets;
 

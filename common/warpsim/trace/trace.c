@@ -1,7 +1,5 @@
 #include "warpsim/trace/trace.h"
 
-#include <math.h>
-
 #include "warpsim/checks/dataflow.h"
 #include "warpsim/trace/phases.h"
 #include "warpsim/trace/rounds.h"
@@ -71,7 +69,8 @@ static bool is_at_a_place(uint64_t number, uint64_t count)
     const double golden = 0.6180339887;
     const unsigned places = MIN(count / BLOCKS_FOR_A_PLACE + 1, PLACES);
     for (unsigned place = 0; place < places; place++) {
-        const double along = (place + 0.25 + fmod((place + 1) * golden, 1) / 2) / places;
+        const double turns = (place + 1) * golden;
+        const double along = (place + 0.25 + (turns - (int)turns) / 2) / places;
         if (number - (uint64_t)(along * (double)count) < NEIGHBOURS) return true;
     }
     return false;
@@ -288,7 +287,8 @@ tracer *tracer_attach(machine *m)
                                  .block_ended = block_ended,
                                  .executing = executing,
                                  .copies_advancing = copies_advancing,
-                                 .accessing = accessing});
+                                 .accessing = accessing,
+                                 .only_follows = true});
     return t;
 }
 

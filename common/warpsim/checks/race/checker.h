@@ -7,6 +7,7 @@
 
 #include "warpsim/checks/race/gates.h"
 #include "warpsim/checks/race/idioms.h"
+#include "warpsim/checks/race/interval.h"
 #include "warpsim/checks/race/locks.h"
 #include "warpsim/checks/race/race.h"
 
@@ -45,6 +46,8 @@ struct race_checker {
     launch_order order;
     lock_history locks;
     race_note *block; /**< The running block's. */
+    interval latest;  /**< All zero if it does not suit the launch. */
+    region *listing;  /**< The running block's shared memory, while its accesses go to `latest`. */
     LIST(region *) touched;
     bool touched_heap;
     bool has_fences;
@@ -76,6 +79,8 @@ typedef enum {
 } race_cause;
 
 void race_accessing(void *self, const memory_access *a);
+/** @brief Moves the listed accesses to their shadow, which also gets the rest of the interval. */
+void race_stop_listing(race_checker *c);
 void race_copies_advancing(void *self, const copy_event *event);
 void race_block_ended(void *self, block *b);
 

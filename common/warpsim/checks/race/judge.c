@@ -251,7 +251,9 @@ static uint64_t *repeated_store(const suspect *s, unsigned thread)
 /// Whether a store updates what another block wrote, after reading it with no fence.
 static bool updates_unfenced_read(const suspect *s, record write)
 {
-    if (s->access->kind != ACCESS_STORE || !write || in_my_block(s, write)) return false;
+    if (s->access->kind != ACCESS_STORE || !write || in_my_block(s, write) ||
+        is_from_earlier_block(s, write))
+        return false;
     const record read = s->earlier->others[0];
     return is_plain_load(s, read) && in_my_block(s, read) && !is_acquired(s, write);
 }

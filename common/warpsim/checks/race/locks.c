@@ -101,7 +101,7 @@ void locks_fence(block_locks *b, const warp *w, lane_mask lanes, scope reach, re
 
 void locks_barrier(const lock_history *history, block_locks *b, record now)
 {
-    for (unsigned number = 0; b->any_holding && number < COUNT_OF(b->holding); number++) {
+    for (unsigned number = 0; number < COUNT_OF(b->holding); number++) {
         FOR_EACH_LANE (lane, b->holding[number]) {
             lock_turn *turn = &b->turns[number * WARP_SIZE + lane];
             if (turn->shared) continue;

@@ -96,7 +96,7 @@ static view pool(launch_order *o, const warp_order *w, lane_mask lanes, view int
     return into;
 }
 
-void order_barrier(launch_order *o, block_order *b)
+RARE void share_in_block(launch_order *o, block_order *b)
 {
     view all = b->known;
     for (warp_order *w = b->warps; w < b->warps + b->warp_count; w++) {
@@ -107,6 +107,11 @@ void order_barrier(launch_order *o, block_order *b)
     }
     all.of[VIEW_ACQUIRED_IN_BLOCK] = all.of[VIEW_HEARD];
     b->known = all;
+}
+
+void order_barrier(launch_order *o, block_order *b)
+{
+    if (o->has_hand_overs) share_in_block(o, b);
     b->barrier_time = order_tick(o);
 }
 
@@ -156,6 +161,7 @@ void order_release(launch_order *o, block_order *b, const warp *w, lane_mask lan
     if (own->fence_scope != reach) settle_fences(o, b, own, ALL_LANES);
     own->fence_scope = reach;
     own->fenced |= lanes;
+    o->has_hand_overs = true;
     o->has_block_fence |= reach == SCOPE_BLOCK;
     order_tick(o);
     FOR_EACH_LANE (lane, lanes) own->fence_time[lane] = o->now;
@@ -209,6 +215,7 @@ lane_mask order_lanes_alike(const block_order *b, uint32_t warp_number, unsigned
 void order_learn(launch_order *o, block_order *b, const warp *w, lane_mask lanes, view news)
 {
     warp_order *own = &b->warps[w->number];
+    o->has_hand_overs = true;
     while (lanes) {
         const lane_mask alike = lanes & order_lanes_alike(b, w->number, first_lane(lanes));
         view known = *known_to(b, own, first_lane(lanes));

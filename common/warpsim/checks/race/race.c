@@ -5,6 +5,7 @@ static void region_ending(void *self, region *r)
     race_checker *c = self;
     race_note *note = r->notes[c->note];
     if (!note) return;
+    if (c->listing == r) c->listing = NULL;
     shadow_free(&note->accesses);
     block_order_free(&note->order);
     block_locks_free(&note->locks);
@@ -23,6 +24,8 @@ static void launch_starting(void *self, const launch *l)
     c->proxy_fenced = c->has_fences = 0;
     c->place_at = NEW_ARRAY(uint16_t, l->code->code.count);
     LIST_PUSH(&c->places, (access_place){.step = &unknown, .is_examined = true});
+    if (interval_suits(l))
+        interval_start(&c->latest, l->code->dynamic_shared_offset + l->dynamic_shared_bytes);
 }
 
 /// The end of a launch orders everything in it before whatever comes next.
@@ -34,6 +37,8 @@ static void launch_ended(void *self, const launch *l)
     if (c->touched_heap)
         LIST_EACH (r, &l->machine->memory.regions) region_ending(c, *r);
     c->touched_heap = false;
+    c->listing = NULL;
+    interval_free(&c->latest);
     LIST_FREE(&c->touched);
     LIST_FREE(&c->places);
     free(c->place_at);
@@ -43,9 +48,17 @@ static void launch_ended(void *self, const launch *l)
     lock_history_free(&c->locks);
 }
 
+static void start_interval(race_checker *c, block *b)
+{
+    if (!c->latest.list) return;
+    interval_clear(&c->latest);
+    c->listing = &b->shared;
+}
+
 static void block_starting(void *self, block *b)
 {
     race_checker *c = self;
+    race_stop_listing(c);
     if (!b->shared.notes[c->note]) {
         c->block = b->shared.notes[c->note] = NEW(race_note);
         shadow_start(&c->block->accesses, b->shared.size);
@@ -54,11 +67,13 @@ static void block_starting(void *self, block *b)
     order_start_block(&c->order, &c->block->order, b->number, b->launch->block_warps);
     locks_start_block(&c->block->locks);
     block_gates_clear(&c->block->gates);
+    start_interval(c, b);
 }
 
 static void block_resuming(void *self, block *b)
 {
     race_checker *c = self;
+    race_stop_listing(c);
     c->block = b->shared.notes[c->note];
     order_resume_block(&c->order, &c->block->order);
 }
@@ -66,9 +81,9 @@ static void block_resuming(void *self, block *b)
 static void barrier_opening(void *self, block *b)
 {
     race_checker *c = self;
-    (void)b;
     order_barrier(&c->order, &c->block->order);
-    locks_barrier(&c->locks, &c->block->locks, c->order.now);
+    if (c->block->locks.any_holding) locks_barrier(&c->locks, &c->block->locks, c->order.now);
+    start_interval(c, b);
 }
 
 static void lanes_meeting(void *self, const meeting *m)

@@ -145,16 +145,11 @@ INLINE lane_mask record_lines(shadow *s, const memory_access *a, record first_th
     unsigned lane = 0;
     for (uint32_t line = a->offsets[0] >> LINE_SHIFT; lane + per_line <= WARP_SIZE;
          lane += per_line, line++) {
-        const line_state state = s->line_states[line];
-        if (state == LINE_DIVIDED) break;
+        if (s->line_states[line] == LINE_DIVIDED) break;
         const record mine = (first_thread + lane) | width << RECORD_WIDTH_SHIFT;
-        cell *whole = &s->lines[line];
-        if (state == LINE_UNTOUCHED)
-            *whole = (cell){0};
-        else if (!plainly_safe(whole, mine, stores, h))
-            break;
+        cell *whole = shadow_line(s, line);
+        if (!plainly_safe(whole, mine, stores, h)) break;
         remember(whole, mine, stores, h);
-        s->line_states[line] = LINE_WHOLE;
     }
     return lane < WARP_SIZE ? ALL_LANES << lane : 0;
 }
@@ -208,7 +203,7 @@ INLINE void record_plain(race_checker *c, shadow *s, const memory_access *a, rec
     }
 }
 
-static unsigned add_place(race_checker *c, const memory_access *a)
+RARE unsigned add_place(race_checker *c, const memory_access *a)
 {
     const uintptr_t key[] = {(uintptr_t)a->step, (uintptr_t)a->where, a->kind};
     uint64_t *number = table_at(&c->place_numbers, key, sizeof key);
@@ -367,21 +362,67 @@ VECTORISED static bool record_unusual(race_checker *c, race_note *note, const me
     return true;
 }
 
-VECTORISED void race_accessing(void *self, const memory_access *a)
+VECTORISED static void record_in_shadow(race_checker *c, shadow *s, const memory_access *a,
+                                        record first_thread)
 {
-    race_checker *c = self;
+    const horizon h = horizon_for(c, a->region);
+    if (a->kind == ACCESS_STORE)
+        record_plain(c, s, a, first_thread, true, h);
+    else
+        record_plain(c, s, a, first_thread, false, h);
+}
+
+// No listed access clashes with another, so none comes to judge(), which would ask for more.
+__attribute__((noinline)) void race_stop_listing(race_checker *c)
+{
+    if (!c->listing) return;
+    region *shared = c->listing;
+    for (uint32_t i = 0; i < c->latest.count; i++) {
+        const record first_thread = c->latest.list[i].first_thread;
+        warp *w = &owner_of(shared)->warps[(first_thread & RECORD_THREAD) / WARP_SIZE];
+        memory_access a = {.warp = w, .region = shared};
+        interval_unpack(&c->latest, i, &a);
+        record_in_shadow(c, &c->block->accesses, &a, first_thread);
+    }
+    c->listing = NULL;
+}
+
+RARE void record_any(race_checker *c, const memory_access *a)
+{
     if (a->region->kind != REGION_SHARED && !region_is_global(a->region)) return;
     race_note *note = a->region->notes[c->note];
     if (!note) note = start_global_note(c, a->region);
-    shadow *s = &note->accesses;
-    const ptx_form *form = &a->step->form;
-    const bool is_plain = (form->role == ROLE_LOAD || form->role == ROLE_STORE) &&
-                          !(form->flags & (FLAG_ATOMIC | FLAG_VOLATILE));
-    if ((!is_plain || c->order.has_clusters || a->warp->is_at_mbarrier) &&
-        record_unusual(c, note, a))
+    if ((!a->is_plain || c->order.has_clusters) && record_unusual(c, note, a)) return;
+    record_in_shadow(c, &note->accesses, a, first_record(c, a));
+}
+
+INLINE void record_listed(race_checker *c, const memory_access *a)
+{
+    const record first = first_record(c, a);
+    if (a->kind == ACCESS_STORE ? interval_add(&c->latest, a, first, true)
+                                : interval_add(&c->latest, a, first, false))
         return;
-    if (a->kind == ACCESS_STORE)
-        record_plain(c, s, a, first_record(c, a), true, horizon_for(c, a->region));
+    race_stop_listing(c);
+    record_any(c, a);
+}
+
+INLINE void record_first_touch(race_checker *c, shadow *s, const memory_access *a)
+{
+    const record first = first_record(c, a) | __builtin_ctz(a->size) << RECORD_WIDTH_SHIFT;
+    shadow_touch_first(s, a->hull, first, a->kind == ACCESS_STORE);
+}
+
+VECTORISED void race_accessing(void *self, const memory_access *a)
+{
+    race_checker *c = self;
+    if (a->region == c->listing) {
+        record_listed(c, a);
+        return;
+    }
+    race_note *note = a->region->notes[c->note];
+    if (note && a->is_plain && a->is_dense && a->lanes == ALL_LANES && !a->array &&
+        shadow_is_untouched(&note->accesses, a->hull))
+        record_first_touch(c, &note->accesses, a);
     else
-        record_plain(c, s, a, first_record(c, a), false, horizon_for(c, a->region));
+        record_any(c, a);
 }

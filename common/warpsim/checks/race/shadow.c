@@ -9,11 +9,13 @@ void shadow_start(shadow *s, uint64_t region_bytes)
 {
     const size_t lines = region_bytes / SHADOW_LINE + 1, line_bytes = lines * sizeof(cell);
     const size_t sectors = region_bytes / SECTOR_BYTES + 1;
-    *s = (shadow){.line_states = NEW_ARRAY(uint8_t, lines),
-                  .line_count = lines,
-                  .lines = prefer_huge_pages(must_have(malloc(line_bytes)), line_bytes),
-                  .sectors =
-                      prefer_huge_pages(NEW_ARRAY(sector, sectors), sectors * sizeof(sector))};
+    *s = (shadow){
+        .line_states = NEW_ARRAY(uint8_t, lines),
+        .line_count = lines,
+        .lines = prefer_huge_pages(must_have(malloc(line_bytes)), line_bytes),
+        .first_touches =
+            prefer_huge_pages(must_have(malloc(lines * sizeof(record))), lines * sizeof(record)),
+        .sectors = prefer_huge_pages(NEW_ARRAY(sector, sectors), sectors * sizeof(sector))};
 }
 
 void shadow_free(shadow *s)
@@ -22,6 +24,7 @@ void shadow_free(shadow *s)
     LIST_FREE(&s->chunks);
     free(s->line_states);
     free(s->lines);
+    free(s->first_touches);
     free(s->sectors);
     *s = (shadow){0};
 }
@@ -64,7 +67,7 @@ static record record_from(record whole, unsigned byte)
 
 static void divide_line(shadow *s, size_t line)
 {
-    const cell old = s->lines[line];
+    const cell old = shadow_line_cell(s, line);
     sector *next = &s->sectors[line << (LINE_SHIFT - SECTOR_SHIFT)];
     for (unsigned byte = 0; byte < SHADOW_LINE; byte += SECTOR_BYTES, next++)
         next->whole = (cell){record_from(old.write, byte),
@@ -79,10 +82,12 @@ static void give_up_lines(shadow *s)
     enum { BATCH = 1 << 12 };
     for (size_t left = s->line_count; left > 0; left--) {
         if (left % BATCH == 0) s->lines = must_have(reallocarray(s->lines, left, sizeof(cell)));
-        if (s->line_states[left - 1] == LINE_WHOLE) divide_line(s, left - 1);
+        if (s->line_states[left - 1] > LINE_DIVIDED) divide_line(s, left - 1);
     }
     free(s->lines);
+    free(s->first_touches);
     s->lines = NULL;
+    s->first_touches = NULL;
 }
 
 void shadow_divide(shadow *s, uint32_t line)

@@ -59,20 +59,69 @@ typedef union {
 
 enum { LINE_SHIFT = 7, SHADOW_LINE = 1 << LINE_SHIFT };
 
-typedef enum { LINE_UNTOUCHED, LINE_WHOLE, LINE_DIVIDED } line_state;
+/** @brief Many lines are touched just once, and then one record is enough. */
+typedef enum {
+    LINE_UNTOUCHED,
+    LINE_DIVIDED,
+    LINE_READ_ONCE,
+    LINE_WRITTEN_ONCE,
+    LINE_WHOLE
+} line_state;
 
 /** @brief The parts of `lines` and `sectors` that are never used take no memory. */
 typedef struct {
     uint8_t *line_states;
     size_t line_count, divisions;
     cell *lines; /**< For a whole line, its first sector's cell. NULL once lines are given up. */
-    sector *sectors; /**< Zero until their line is divided. */
+    record *first_touches; /**< The same, for a line that was touched once. */
+    sector *sectors;       /**< Zero until their line is divided. */
     LIST(cell *) chunks;
     size_t chunk_size, chunk_used;
 } shadow;
 
 void shadow_start(shadow *s, uint64_t region_bytes);
 void shadow_free(shadow *s);
+
+/** @brief Whether some bytes are whole lines that nothing has touched. */
+INLINE bool shadow_is_untouched(const shadow *s, byte_range bytes)
+{
+    if ((bytes.start | bytes.end) % SHADOW_LINE || !s->lines) return false;
+    uint32_t line = bytes.start >> LINE_SHIFT;
+    while (s->line_states[line] == LINE_UNTOUCHED)
+        if (++line == bytes.end >> LINE_SHIFT) return true;
+    return false;
+}
+
+/** @brief Records the access of a whole warp to such lines. @p first has a width. */
+INLINE void shadow_touch_first(shadow *s, byte_range bytes, record first, bool stores)
+{
+    const unsigned per_line = SHADOW_LINE >> ((first & RECORD_WIDTH) >> RECORD_WIDTH_SHIFT);
+    uint32_t line = bytes.start >> LINE_SHIFT;
+    do {
+        s->first_touches[line] = first;
+        s->line_states[line] = stores ? LINE_WRITTEN_ONCE : LINE_READ_ONCE;
+        first += per_line;
+    } while (++line < bytes.end >> LINE_SHIFT);
+}
+
+/** @brief What a line knows. @pre It is not divided. */
+INLINE cell shadow_line_cell(const shadow *s, size_t line)
+{
+    switch (s->line_states[line]) {
+    case LINE_WHOLE: return s->lines[line];
+    case LINE_READ_ONCE: return (cell){.others = {s->first_touches[line]}};
+    case LINE_WRITTEN_ONCE: return (cell){.write = s->first_touches[line]};
+    default: return (cell){0};
+    }
+}
+
+/** @brief The same, as a cell that can be changed. */
+INLINE cell *shadow_line(shadow *s, uint32_t line)
+{
+    if (s->line_states[line] != LINE_WHOLE) s->lines[line] = shadow_line_cell(s, line);
+    s->line_states[line] = LINE_WHOLE;
+    return &s->lines[line];
+}
 
 /** @brief Gives each sector of a whole line its part of what the line knows. */
 void shadow_divide(shadow *s, uint32_t line);
@@ -81,7 +130,7 @@ void shadow_divide(shadow *s, uint32_t line);
 INLINE sector *shadow_sector(shadow *s, uint32_t offset)
 {
     uint8_t *state = &s->line_states[offset >> LINE_SHIFT];
-    if (__builtin_expect(*state == LINE_WHOLE, 0)) shadow_divide(s, offset >> LINE_SHIFT);
+    if (__builtin_expect(*state > LINE_DIVIDED, 0)) shadow_divide(s, offset >> LINE_SHIFT);
     *state = LINE_DIVIDED;
     return &s->sectors[offset >> SECTOR_SHIFT];
 }

@@ -42,6 +42,7 @@ static bool anyone_has_heard(race_checker *c, const block *b, record access)
 void race_block_ended(void *self, block *b)
 {
     race_checker *c = self;
+    c->listing = NULL;
     const visit *visits = c->block->visits;
     for (size_t i = 0; visits && i < visit_count(b->launch); i++) {
         const record access = visits[i].access;

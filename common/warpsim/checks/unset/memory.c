@@ -33,6 +33,12 @@ unset_note *unset_note_of(const unset_checker *c, region *r)
     return note && note->size == r->size ? note : make_or_grow_note(c, r);
 }
 
+static void mark_unset(unset_note *note, uint64_t offset, uint64_t size)
+{
+    bitmap_range(note->unset, offset, size, BITS_SET);
+    note->set_words = MIN(note->set_words, offset / 64);
+}
+
 uint64_t unset_byte_count(const unset_checker *checker, region *r, uint64_t offset, uint64_t size)
 {
     return starts_unset(r)
@@ -42,7 +48,11 @@ uint64_t unset_byte_count(const unset_checker *checker, region *r, uint64_t offs
 
 void unset_mark_set(const unset_checker *checker, region *r, uint64_t offset, uint64_t size)
 {
-    if (starts_unset(r)) bitmap_range(unset_note_of(checker, r)->unset, offset, size, BITS_CLEAR);
+    if (!starts_unset(r)) return;
+    unset_note *note = unset_note_of(checker, r);
+    bitmap_range(note->unset, offset, size, BITS_CLEAR);
+    if (offset <= 64 * note->set_words)
+        note->set_words = MAX(note->set_words, (offset + size) / 64);
 }
 
 void unset_mark_uploaded(const unset_checker *checker, region *r, uint64_t offset, uint64_t size,
@@ -50,7 +60,7 @@ void unset_mark_uploaded(const unset_checker *checker, region *r, uint64_t offse
 {
     if (!starts_unset(r)) return;
     unset_note *note = unset_note_of(checker, r);
-    bitmap_range(note->unset, offset, size, BITS_SET);
+    mark_unset(note, offset, size);
     note->uploaded_at = upload;
 }
 
@@ -77,7 +87,7 @@ static void write_taint(unset_note *note, const region *r, uint32_t offset, unsi
     for (unsigned i = 0; i < size; i++) {
         const uint8_t byte = t.bits >> 8 * i;
         if (t.from.is_computed ? !byte : byte != 0xff) continue;
-        bitmap_range(note->unset, offset + i, 1, BITS_SET);
+        mark_unset(note, offset + i, 1);
         if (note->origins) note->origins[(offset + i) / 4] = t.from;
     }
 }
@@ -173,7 +183,7 @@ static void follow_copy(unset_checker *c, unset_note *note, const memory_access 
             bitmap_range(note->unset, a->offsets[lane], a->size, BITS_CLEAR);
             for (; c->in_transit[lane]; c->in_transit[lane] &= c->in_transit[lane] - 1) {
                 const unsigned byte = __builtin_ctz(c->in_transit[lane]);
-                if (byte < a->size) bitmap_range(note->unset, a->offsets[lane] + byte, 1, BITS_SET);
+                if (byte < a->size) mark_unset(note, a->offsets[lane] + byte, 1);
             }
         }
     }
@@ -205,23 +215,34 @@ VECTORISED static void follow_access(unset_checker *c, const memory_access *a)
     }
 }
 
-VECTORISED void unset_accessing(void *self, const memory_access *a)
+/// A few words at a time, so that an array which is often unset again costs no long search.
+INLINE void extend_set_start(unset_note *note)
+{
+    enum { WORDS_AT_A_TIME = 8 };
+    const uint64_t end = MIN(note->set_words + WORDS_AT_A_TIME, note->size / 64);
+    while (note->set_words < end && !note->unset[note->set_words]) note->set_words++;
+}
+
+RARE void follow_plain(unset_checker *c, unset_note *note, const memory_access *a)
+{
+    const bool is_up_to_date = note->size == a->region->size;
+    if (is_up_to_date && a->kind == ACCESS_STORE && a->is_dense) {
+        bitmap_hull(note->unset, a->hull, BITS_CLEAR);
+        return;
+    }
+    extend_set_start(note);
+    if (!is_up_to_date || !hull_is_clear(note->unset, a->hull)) follow_access(c, a);
+}
+
+void unset_accessing(void *self, const memory_access *a)
 {
     unset_checker *c = self;
     unset_note *note = a->region->notes[c->note];
-    const instruction *step = a->step;
-    // Most accesses are dense, and move one value that is set.
-    if (a->is_dense && note && note->size == a->region->size && starts_unset(a->region)) {
-        if (a->kind == ACCESS_LOAD && step->form.role == ROLE_LOAD &&
-            !bitmap_access(note->unset, a, BITS_TEST))
-            return;
-        if (a->kind == ACCESS_STORE && step->form.role == ROLE_STORE && step->in_count == 2 &&
-            !(*warp_tags(a->warp, step->in[1]) & a->lanes)) {
-            bitmap_access(note->unset, a, BITS_CLEAR);
-            return;
-        }
-    }
-    follow_access(c, a);
+    const bool may_store_unset = a->warp->is_watched && a->kind == ACCESS_STORE;
+    if (!note || !a->is_plain || may_store_unset)
+        follow_access(c, a);
+    else if (a->hull.end > 64 * note->set_words)
+        follow_plain(c, note, a);
 }
 
 void unset_transferred(void *self, const transfer *copy)
@@ -231,9 +252,10 @@ void unset_transferred(void *self, const transfer *copy)
         unset_mark_set(self, copy->to, copy->to_offset, copy->size);
         return;
     }
-    bitmap *to = unset_note_of(self, copy->to)->unset;
+    unset_note *to = unset_note_of(self, copy->to);
+    to->set_words = MIN(to->set_words, copy->to_offset / 64);
     const bitmap *from = unset_note_of(self, copy->from)->unset;
     for (uint64_t i = 0; i < copy->size; i++)
-        bitmap_range(to, copy->to_offset + i, 1,
+        bitmap_range(to->unset, copy->to_offset + i, 1,
                      bitmap_get(from, copy->from_offset + i, 1) ? BITS_SET : BITS_CLEAR);
 }

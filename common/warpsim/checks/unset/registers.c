@@ -18,7 +18,7 @@ void taint_put(unset_checker *c, warp *w, slot s, unsigned lane, taint t)
     t.bits &= bits_of_size(slot_is_wide(s) ? 8 : 4);
     *warp_tags(w, s) &= ~lane_bit(lane);
     if (!t.bits) return;
-    *warp_tags(w, s) |= lane_bit(lane);
+    add_tags(w, s, lane_bit(lane));
     unset_note *note = unset_note_of(c, &w->local);
     if (!note->rows) {
         note->row_count = w->launch->code->rows;

@@ -46,8 +46,9 @@ typedef struct {
 typedef struct {
     uint64_t size;
     bitmap *unset;
-    origin *origins;   /**< For each word of shared or local memory, once any was stored unset. */
-    row_taints **rows; /**< On a warp's local region: its registers. */
+    uint64_t set_words; /**< So many words at the start of `unset` are known to be 0. */
+    origin *origins;    /**< For each word of shared or local memory, once any was stored unset. */
+    row_taints **rows;  /**< On a warp's local region: its registers. */
     uint32_t row_count;
     site *uploaded_at; /**< The last upload that brought unset bytes. */
 } unset_note;

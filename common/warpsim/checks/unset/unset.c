@@ -179,8 +179,9 @@ static void launch_starting(void *self, const launch *l)
 
 static void unset_again(const unset_checker *c, const region *r)
 {
-    const unset_note *note = r->notes[c->note];
+    unset_note *note = r->notes[c->note];
     if (!note) return;
+    note->set_words = 0;
     memset(note->unset, 0xff, bitmap_words(note->size) * sizeof *note->unset);
     if (note->origins) memset(note->origins, 0, (note->size / 4 + 1) * sizeof *note->origins);
     for (uint32_t row = 0; row < note->row_count; row++)
