@@ -3,7 +3,7 @@
  * @brief Names for barriers in memory, tensor maps and `wgmma`. They need the target `sm_90a`.
  *
  * Every tile in shared memory has rows of 128 bytes, and starts at a multiple of TILE_ALIGNMENT.
- * It is swizzled: the 16-byte piece p of row r lies at place `p ^ (r % 8)` of that row. The grader
+ * It is swizzled: the 16-byte part p of row r lies at place `p ^ (r % 8)` of that row. The grader
  * always uses its own copy of this header.
  */
 #ifndef HARNESS_HOPPER_CUH

@@ -177,7 +177,7 @@ typedef struct {
     unsigned tickets;
 } pass_record;
 
-/** Byte number @p pass of @p key, in one instruction. */
+/** Byte number @p pass of @p key, in one instruction. Each 4 picks a byte of the 0. */
 static __device__ unsigned digit_of(unsigned key, unsigned pass)
 {
     return __byte_perm(key, 0, 0x4440 + pass);
@@ -251,9 +251,9 @@ static __device__ unsigned take_place(unsigned next[BINS], unsigned digit)
 
 typedef struct {
     unsigned sorted[TILE];
-    unsigned next[WARPS]
-                 [BINS]; /**< A warp's count for each bin; later its next place in `sorted`. */
-    size_t shift[BINS];  /**< From a key's place in `sorted` to its place in the output. */
+    /** A warp's count for each bin; later its next place in `sorted`. */
+    unsigned next[WARPS][BINS];
+    size_t shift[BINS]; /**< From a key's place in `sorted` to its place in the output. */
     unsigned tile, pass;
 } workspace;
 

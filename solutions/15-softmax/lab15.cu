@@ -51,7 +51,8 @@ template <int TEAM> struct row_part {
     __device__ row_part(size_t rows, size_t columns)
     {
         const size_t row = (size_t)blockIdx.x * (THREADS / TEAM) + threadIdx.x / TEAM;
-        // The team is turned round, so that its warps start on whole cache lines of the matrix.
+        // If the row starts 5 floats into a cache line, thread 5 takes column 0, and threads 0 to 4
+        // come last. So each warp's loads start on a whole line.
         first = (threadIdx.x - row * columns % WARP) % TEAM;
         start = row * columns + first;
         count = row < rows ? (columns + TEAM - 1 - first) / TEAM : 0;
@@ -115,14 +116,17 @@ __global__ void __launch_bounds__(row_part<TEAM>::THREADS, 1024 / row_part<TEAM>
     load<TEAM>(kept, x + mine.start, mine.count, -INFINITY);
     for (float value : kept) peak = fmaxf(peak, value);
     peak = combine<TEAM, PEAK>(peak);
-    for (float &value : kept) sum += value = __expf(value - peak);
+    for (float &value : kept) {
+        value = __expf(value - peak);
+        sum += value;
+    }
     const float share = 1 / combine<TEAM, SUM>(sum);
     for (float &value : kept) value *= share;
     store<TEAM>(kept, y + mine.start, mine.count);
 }
 
 // A longer row is read twice, a batch at a time. The second pass goes backwards, since the row's
-// end is the likeliest part to be still in the cache.
+// end is the likeliest part to be still in the cache. The batches were tuned on an H100.
 enum { LONG_TEAM = 1024, SOFTMAX_BATCH = 17, NORM_BATCH = 13 };
 
 static __device__ int last_batch(int count, int batch)

@@ -8,6 +8,8 @@
 using namespace nvcuda;
 
 //! [part-1]
+// ---- 1. A warp for each square, with wmma ----
+
 // A block of THREADS makes TILE rows of c. It walks along a and bt in slices of DEPTH columns.
 enum { WARP = 32, THREADS = 256, TILE = 128, DEPTH = 64 };
 
@@ -47,22 +49,24 @@ void hgemm_wmma(const __half *a, const __half *bt, float *c, size_t m, size_t n,
 //! [part-1]
 
 //! [part-2]
-enum { PIECE = 8, PIECES = DEPTH / PIECE }; // A piece is 16 bytes.
+// ---- 2. A pipeline of swizzled tiles ----
+
+enum { PART = 8, PARTS = DEPTH / PART }; // A part of a row is 16 bytes.
 
 /** Where an element lies in a swizzled tile, in halves. */
 __device__ unsigned swizzled(unsigned row, unsigned column)
 {
-    return row * DEPTH + (column ^ row % PIECES * PIECE);
+    return row * DEPTH + (column ^ row % PARTS * PART);
 }
 
 /** The block starts to copy TILE by DEPTH of a matrix, with zeros for what lies outside it. */
 __device__ void start_tile(__half *tile, const __half *matrix, unsigned rows, unsigned k,
                            unsigned top, unsigned left)
 {
-    const unsigned column = threadIdx.x % PIECES * PIECE;
+    const unsigned column = threadIdx.x % PARTS * PART;
 #pragma unroll
-    for (unsigned first = 0; first < TILE; first += THREADS / PIECES) {
-        const unsigned row = first + threadIdx.x / PIECES;
+    for (unsigned first = 0; first < TILE; first += THREADS / PARTS) {
+        const unsigned row = first + threadIdx.x / PARTS;
         start_copy(&tile[swizzled(row, column)], &matrix[(size_t)(top + row) * k + left + column],
                    top + row < rows && left + column < k);
     }
@@ -72,7 +76,7 @@ __device__ void start_tile(__half *tile, const __half *matrix, unsigned rows, un
 __device__ void multiply_tiles(float sums[4][4][4], const __half *a_rows, const __half *bt_rows)
 {
     // The four matrices of a square are its upper left, lower left, upper right and lower right.
-    const unsigned row = threadIdx.x % STEP, right = threadIdx.x % WARP / STEP * PIECE;
+    const unsigned row = threadIdx.x % STEP, right = threadIdx.x % WARP / STEP * PART;
 #pragma unroll
     for (unsigned p = 0; p < DEPTH; p += STEP) {
         const unsigned mine = swizzled(row, p + right);
@@ -148,17 +152,21 @@ void hgemm_pipelined(const __half *a, const __half *bt, float *c, size_t m, size
 //! [part-3]
 
 //! [part-4]
+// ---- 3. The copy engine, and wgmma ----
+//
 // One block stays on each multiprocessor, and takes one tile of c after another. An extra warp asks
 // the copy engine for slices, some stages ahead, and two groups multiply them. The blocks of a
-// cluster have tiles one under another, so each loads a part of bt's slice for all of them.
-enum { GROUP_WARPS = 4, GROUP_ROWS = 64, WIDTH = 256, STAGES = 4, CLUSTER = 2, BAND = 8 };
+// cluster have tiles one under another, so each loads a share of bt's slice for all of them.
+enum { GROUP_WARPS = 4, GROUP_ROWS = 64, WIDTH = 256, STAGES = 4, CLUSTER = 2 };
+enum { BAND = 8 }; // The rows of tiles that are in work together: see place_of().
+// Each warp fills one tray with sums while the copy engine empties another.
 enum { TRAYS = 2, TRAY_ROWS = 16, TRAY_COLUMNS = TILE_ROW_BYTES / sizeof(float) };
 
 typedef struct {
     __half a[TILE][DEPTH], bt[WIDTH][DEPTH];
 } wide_slice;
 
-/** A part of one warp's sums, on its way to c. */
+/** Some of one warp's sums, on its way to c. */
 typedef float tray[TRAY_ROWS][TRAY_COLUMNS];
 
 typedef struct {
@@ -184,7 +192,7 @@ static __device__ tile_place place_of(extent size, unsigned tile)
 static __device__ void load_slices(workspace *shared, const CUtensorMap *a, const CUtensorMap *bt,
                                    extent size)
 {
-    const unsigned my_part = blockIdx.x % CLUSTER * (WIDTH / CLUSTER);
+    const unsigned my_share = blockIdx.x % CLUSTER * (WIDTH / CLUSTER);
     unsigned turn = 0; // It goes on from tile to tile, as the barriers' phases do.
     for (unsigned tile = blockIdx.x / CLUSTER; tile < size.down * size.across;
          tile += gridDim.x / CLUSTER) {
@@ -195,7 +203,7 @@ static __device__ void load_slices(workspace *shared, const CUtensorMap *a, cons
             if (turn >= STAGES) mbarrier_wait(&shared->emptied[turn % STAGES], turn / STAGES - 1);
             mbarrier_arrive_expecting(filled, sizeof *to);
             start_tile_load(to->a, a, {0, at.row, slice * DEPTH}, filled);
-            start_tile_broadcast(to->bt[my_part], bt, {0, at.column + my_part, slice * DEPTH},
+            start_tile_broadcast(to->bt[my_share], bt, {0, at.column + my_share, slice * DEPTH},
                                  filled, CLUSTER);
         }
     }
@@ -228,20 +236,20 @@ static __device__ __forceinline__ void store_sums(const float (&sums)[WIDTH / 2]
 {
     const unsigned lane = threadIdx.x % WARP, row = lane / 4;
 #pragma unroll
-    for (unsigned part = 0; part < WIDTH / TRAY_COLUMNS; part++) {
-        tray &to = trays[part % TRAYS];
+    for (unsigned trip = 0; trip < WIDTH / TRAY_COLUMNS; trip++) {
+        tray &to = trays[trip % TRAYS];
         if (lane == 0) wait_for_tile_stores<TRAYS - 1>();
         __syncwarp(); // The tray is free.
 #pragma unroll
         for (unsigned j = 0; j < TRAY_COLUMNS / 8; j++) {
-            const float *four = &sums[part * TRAY_COLUMNS / 2 + 4 * j];
+            const float *four = &sums[trip * TRAY_COLUMNS / 2 + 4 * j];
             const unsigned column = (8 * j + lane % 4 * 2) ^ (4 * row);
             *(float2 *)&to[row][column] = make_float2(four[0], four[1]);
             *(float2 *)&to[row + 8][column] = make_float2(four[2], four[3]);
         }
         publish_stores();
         __syncwarp(); // The tray is full.
-        if (lane == 0) start_tile_store(c, {0, at.row, at.column + part * TRAY_COLUMNS}, to);
+        if (lane == 0) start_tile_store(c, {0, at.row, at.column + trip * TRAY_COLUMNS}, to);
     }
 }
 
@@ -249,7 +257,7 @@ static __device__ __forceinline__ void multiply_slices(workspace *shared, const 
                                                        extent size)
 {
     // The shuffle tells the compiler that all lanes agree, so it works out addresses only once.
-    const unsigned warp = __shfl_sync(~0U, threadIdx.x / WARP, 0);
+    const unsigned warp = __shfl_sync(~0u, threadIdx.x / WARP, 0);
     float sums[WIDTH / 2] = {};
     unsigned turn = 0;
     for (unsigned tile = blockIdx.x / CLUSTER; tile < size.down * size.across;

@@ -6,6 +6,8 @@
 #include "lab.h"
 
 //! [part-1]
+// ---- 1. Three kernels, and all the scores in memory ----
+
 // A row has WIDTH elements. attention_fast takes KEYS keys at a time.
 enum { WARP = 32, WIDTH = 64, KEYS = 128, BLOCK = 128 };
 
@@ -40,9 +42,9 @@ __global__ void softmax_kernel(float *scores, unsigned length)
 {
     float *row = &scores[(size_t)blockIdx.x * length], peak = -INFINITY, total = 0;
     for (unsigned j = threadIdx.x; j < length; j += WARP) peak = fmaxf(peak, row[j]);
-    for (int far = WARP / 2; far > 0; far /= 2) peak = fmaxf(peak, __shfl_xor_sync(~0U, peak, far));
+    for (int far = WARP / 2; far > 0; far /= 2) peak = fmaxf(peak, __shfl_xor_sync(~0u, peak, far));
     for (unsigned j = threadIdx.x; j < length; j += WARP) total += __expf(row[j] - peak);
-    for (int far = WARP / 2; far > 0; far /= 2) total += __shfl_xor_sync(~0U, total, far);
+    for (int far = WARP / 2; far > 0; far /= 2) total += __shfl_xor_sync(~0u, total, far);
     for (unsigned j = threadIdx.x; j < length; j += WARP) row[j] = __expf(row[j] - peak) / total;
 }
 
@@ -71,6 +73,8 @@ void attention_plain(const float *q, const float *k, const float *v, float *out,
 //! [part-1]
 
 //! [part-2]
+// ---- 2. One kernel, with a running softmax ----
+
 enum { FUSED_KEYS = 32, QUADS = WIDTH / 4 }; // A row is QUADS of float4.
 
 /** What a query knows of the keys so far. The weights are exp(score - peak). */
@@ -141,6 +145,8 @@ void attention_fused(const float *q, const float *k, const float *v, float *out,
 //! [part-2]
 
 //! [part-3]
+// ---- 3. On the tensor cores ----
+
 // Element i of a lane's array lies in its upper row if i / 2 % 2 is 0, and else in its lower one.
 
 // exp(dot / 8) is 2 to the power of dot * TO_EXPONENT.
@@ -169,8 +175,8 @@ __device__ void weigh_keys(float (&dots)[KEYS / 2], running_pair *rows)
 #pragma unroll
     for (int row = 0; row < 2; row++) {
         // Four lanes share a row.
-        peak[row] = fmaxf(peak[row], __shfl_xor_sync(~0U, peak[row], 1));
-        peak[row] = fmaxf(peak[row], __shfl_xor_sync(~0U, peak[row], 2));
+        peak[row] = fmaxf(peak[row], __shfl_xor_sync(~0u, peak[row], 1));
+        peak[row] = fmaxf(peak[row], __shfl_xor_sync(~0u, peak[row], 2));
         rows->shrink[row] = fast_exp2((rows->peak[row] - peak[row]) * TO_EXPONENT);
         rows->peak[row] = peak[row];
         rows->total[row] *= rows->shrink[row];
@@ -199,8 +205,8 @@ __device__ void store_rows(const float (&sums)[WIDTH / 2], const running_pair *r
 #pragma unroll
     for (int row = 0; row < 2; row++) {
         float total = rows->total[row];
-        total += __shfl_xor_sync(~0U, total, 1);
-        total += __shfl_xor_sync(~0U, total, 2);
+        total += __shfl_xor_sync(~0u, total, 1);
+        total += __shfl_xor_sync(~0u, total, 2);
         const float share = __fdividef(1, total);
         const unsigned query = top + threadIdx.x % WARP / 4 + 8 * row;
         if (query >= length) continue;
@@ -287,7 +293,7 @@ __global__ void __launch_bounds__(THREADS, 1)
     const unsigned blocks_each = divide_up(length, QUERIES), tiles = divide_up(length, KEYS);
     const unsigned head = blockIdx.x / blocks_each, top = blockIdx.x % blocks_each * QUERIES;
     // The shuffle tells the compiler that all lanes agree, so it works out addresses only once.
-    const unsigned warp = __shfl_sync(~0U, threadIdx.x / WARP, 0);
+    const unsigned warp = __shfl_sync(~0u, threadIdx.x / WARP, 0);
     const bool is_loader = threadIdx.x == THREADS - GROUP;
     if (is_loader) set_out(shared, &maps, head, top, tiles);
     __syncthreads(); // All use the new barriers.
