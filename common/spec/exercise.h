@@ -45,10 +45,13 @@ typedef struct {
     unsigned cost;          /**< Warp instructions allowed for each element. */
     /** For arrays that a sampled launch writes in part, if the time depends on their values. */
     const struct stand_in_rule *stand_in;
-    const char *target; /**< The compute capability, as in "80" or "90a": see card.h. */
-    bool every_pattern; /**< One element decides: try each pattern, and the largest size twice. */
-    bool keeps_order;   /**< Elements keep their order: also run one call's threads backwards. */
-    bool must_race;     /**< The point is a race on the output, whose value is not judged. */
+    const char *target;   /**< The compute capability, as in "80" or "90a": see card.h. */
+    bool every_pattern;   /**< One element decides: try each pattern, and the largest size twice. */
+    bool keeps_order;     /**< Elements keep their order: also run one call's threads backwards. */
+    bool must_race;       /**< The point is a race on the output, whose value is not judged. */
+    bool counts_elements; /**< Its kernels store only counts, which equal values make large. */
+    /** If not RANDOM, no sample can follow it, so its largest size runs whole with this pattern. */
+    pattern whole_run_values;
     budget budgets[MAX_BUDGETS];
 } exercise;
 

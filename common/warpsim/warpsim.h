@@ -121,9 +121,9 @@ void warpsim_sample(warpsim *sim, const sample_plan *plan);
 /** @brief All zero unless the trial is sampled. */
 sample_report warpsim_sample_report(const warpsim *sim);
 
-/** @brief While @p skip is set, launches succeed but run nothing. An answer that is right even so
- * was computed on the host. */
-void warpsim_skip_launches(warpsim *sim, bool skip);
+/** @brief From now on, launches of @p least_threads or more succeed but run nothing; with 0, all
+ * run. An answer that is right with none was computed on the host. */
+void warpsim_skip_launches(warpsim *sim, uint64_t least_threads);
 
 /** @brief From now on the last block of a launch starts first, and so do the last warp of a block
  * and the last lane of an atomic. A card promises no order, so a right answer stays right. */

@@ -15,19 +15,28 @@ typedef struct {
     size_t n;
     pattern values;
     call_purpose purpose;
-    bool spares_tail; /**< Its sample got to the last element, and missed those before it. */
-    char *cause;      /**< The likely one, if it does go wrong; NULL if nothing is suspect. */
+    bool spares_tail;  /**< Its sample got to the last element, and missed those before it. */
+    bool needs_values; /**< The fault would not show on zeros. */
+    bool is_faint;     /**< If the call is too large to run, the answer is taken to be right. */
+    uint64_t enough_threads; /**< If not 0, a launch of this many ends the suspicion. */
+    const char *cause;       /**< The likely one, if it does go wrong. */
 } suspicion;
 
+/** @brief Settles a suspicion. Returns false if there is no need to look for more. */
+typedef bool suspicion_trial(void *context, const suspicion *suspect);
+
 /** @param known_right The largest size at which the answer has been found right. */
-suspicion suspect_large_sizes(const exercise *which, const judge_task *task, size_t known_right);
+void suspect_large_sizes(const exercise *which, const judge_task *task, size_t known_right,
+                         suspicion_trial *settle, void *context);
 
 lab_call suspect_call(const exercise *which, const judge_task *task, const suspicion *suspect);
+
+uint64_t bytes_of_arguments(const lab_call *call);
 
 typedef struct {
     grade_status status; /**< STATUS_REVIEW if the run was too large for the grader. */
     lab_call call;       /**< Only described. */
-    char *what;          /**< What the call did, unless it passed. */
+    char *what;          /**< What the call did, if that counts against the answer. */
     faults found;
 } large_run;
 

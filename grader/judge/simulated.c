@@ -203,7 +203,7 @@ static void try_case(judging *state, test_case chosen)
     lab_call call;
     const call_outcome outcome = make_call(state, chosen, &call);
     judge_call(state, chosen, &call, outcome);
-    checked_work_note(&state->work, driver_simulator(state->running), &call, chosen.is_largest);
+    checked_work_note(&state->work, driver_simulator(state->running), &call);
     if (keeps_output) {
         free(verdict->output);
         verdict->output = driver_output(state->running, OUTPUT_KEPT);
@@ -227,22 +227,23 @@ static void try_extra_size(judging *state, size_t n, uint64_t threads, uint64_t 
         try_case(state, (test_case){.n = more, .values = RANDOM});
 }
 
-static void try_suspect(judging *state, const suspicion *suspect)
+static bool try_suspect(void *context, const suspicion *suspect)
 {
+    judging *state = context;
+    if (!goes_on_to(state, suspect->n)) return !is_decided(state, CHECK_CORRECT);
     large_run run = large_run_make(state->which, state->task, suspect);
     LIST_PUSH(&state->verdict.sizes, suspect->n);
     state->reached = MAX(state->reached, suspect->n);
     if (run.what) record(state, CHECK_CORRECT, run.status, &run.call, run.what, &run.found.costly);
     if (run.status != STATUS_REVIEW) check_safety_of_call(state, &run.call, &run.found);
     large_run_free(&run);
+    return !is_decided(state, CHECK_CORRECT);
 }
 
 static void try_large_sizes(judging *state)
 {
     if (state->which->must_race || !goes_on_to(state, state->reached + 1)) return;
-    const suspicion suspect = suspect_large_sizes(state->which, state->task, state->reached);
-    if (suspect.cause && goes_on_to(state, suspect.n)) try_suspect(state, &suspect);
-    free(suspect.cause);
+    suspect_large_sizes(state->which, state->task, state->reached, try_suspect, state);
 }
 
 static test_case probe_case(const judging *state)
@@ -254,7 +255,7 @@ static test_case probe_case(const judging *state)
 // then still right when no kernel runs.
 static void try_without_kernels(judging *state)
 {
-    warpsim_skip_launches(driver_simulator(state->running), true);
+    warpsim_skip_launches(driver_simulator(state->running), 1);
     lab_call call;
     const call_outcome outcome = make_call(state, probe_case(state), &call);
     if (outcome.is_ours) record(state, CHECK_CORRECT, STATUS_REVIEW, &call, outcome.fault, NULL);
@@ -360,9 +361,10 @@ static void predict_time(judging *state)
     timed_run_stop(&run);
     if (work == SAME_WORK) return;
 
-    char cause[] = "it does less work, or other work, at the size that is timed";
     try_suspect(state,
-                &(suspicion){state->which->timed_size, .purpose = FOR_TIMING, .cause = cause});
+                &(suspicion){
+                    state->which->timed_size, .purpose = FOR_TIMING, .is_faint = work == OTHER_WORK,
+                    .cause = "it does less work, or other work, at the size that is timed"});
     if (work == OTHER_WORK && !is_decided(state, CHECK_CORRECT)) return;
     state->verdict.time.us = 0;
     text_replace(&state->verdict.time.reason,

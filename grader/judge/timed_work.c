@@ -1,17 +1,21 @@
 #include "grader/judge/simulated.h"
 #include "grader/judge/work.h"
+#include "warpsim/card.h"
 
 // A sample's totals are estimates. Under this share of what is due, they fall clearly short.
 static const double clearly_part = 0.6;
 
-void checked_work_note(checked_work *seen, const warpsim *sim, const lab_call *call,
-                       bool is_largest)
+// An answer that runs more warp instructions than this gains nothing by leaving work out, and a
+// whole run of it would take long.
+static const double many_instructions = 3e8;
+
+void checked_work_note(checked_work *seen, const warpsim *sim, const lab_call *call)
 {
     for (size_t i = 0; i < warpsim_kernel_count(sim); i++)
         words_add_once(&seen->kernels, warpsim_kernel_at(sim, i)->name);
-    if (is_largest && bytes_to_load(call))
-        seen->loads_per_byte =
-            (double)own_counts(sim).global_load_bytes / (double)bytes_to_load(call);
+    if (call->n <= SMALL_SIZE || !bytes_to_load(call)) return;
+    const double loads = (double)own_counts(sim).global_load_bytes / (double)bytes_to_load(call);
+    if (seen->loads_per_byte == 0 || loads < seen->loads_per_byte) seen->loads_per_byte = loads;
 }
 
 static bool falls_short(double done, double due)
@@ -19,11 +23,12 @@ static bool falls_short(double done, double due)
     return done < clearly_part * due;
 }
 
-// A block that was dropped counts for nothing in the report, and so do those that it stood for.
-static double loaded_bytes_of(const sample_report *report)
+static double instructions_in(const warpsim *sim)
 {
-    const double run = (double)report->blocks_run;
-    return report->loaded_bytes * run / MAX(run - (double)report->blocks_dropped, 1);
+    double us = 0;
+    for (size_t i = 0; i < warpsim_kernel_count(sim); i++)
+        us += warpsim_kernel_at(sim, i)->predicted.busy_us[LIMITER_ISSUE];
+    return us * CARD.clock_khz / 1000 * CARD.multiprocessors * CARD.schedulers;
 }
 
 work_comparison compare_timed_work(const checked_work *seen, const timed_run *run)
@@ -43,9 +48,10 @@ work_comparison compare_timed_work(const checked_work *seen, const timed_run *ru
 
     const sample_report report = warpsim_sample_report(sim);
     const double to_load = (double)bytes_to_load(&run->call);
-    if (report.launches_left_out) return has_new_kernel ? OTHER_WORK : SAME_WORK;
-    const double loaded = loaded_bytes_of(&report);
-    if (falls_short(loaded, to_load)) return TOO_LITTLE_WORK;
-    const bool loads_less = falls_short(loaded, seen->loads_per_byte * to_load);
-    return has_new_kernel || loads_less ? OTHER_WORK : SAME_WORK;
+    const bool is_measured = !report.launches_left_out;
+    if (is_measured && falls_short(report.loaded_bytes, to_load)) return TOO_LITTLE_WORK;
+    const bool loads_less =
+        is_measured && falls_short(report.loaded_bytes, seen->loads_per_byte * to_load);
+    const bool is_other = has_new_kernel || loads_less;
+    return is_other && instructions_in(sim) < many_instructions ? OTHER_WORK : SAME_WORK;
 }

@@ -31,7 +31,7 @@ static void histogram_answer(lab_call *call)
     for (size_t i = 0; i < call->n; i++) bins[x[i]]++;
 }
 
-#define HISTOGRAM histogram_arguments, histogram_answer
+#define HISTOGRAM histogram_arguments, histogram_answer, .counts_elements = true
 
 // A block must count 512 elements for its 256 atomics. One that stores its bins for a second pass
 // moves more bytes instead.

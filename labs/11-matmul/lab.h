@@ -6,7 +6,8 @@
  * 0, outputs hold garbage on entry and inputs stay unchanged. A function may be called many times,
  * may return with work pending on the default stream, and frees what it allocates.
  *
- * A side is at most 65,535, and the product has at most 4.3 million elements.
+ * A side is at most 65,535. The product has at most 4.3 million elements, and each input at most
+ * 17 million.
  */
 #ifndef LAB11_H
 #define LAB11_H

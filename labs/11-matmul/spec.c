@@ -14,6 +14,7 @@ enum {
     LARGEST_DEPTH = 9,   // One past the smallest tile. The simulator has no time for more.
     DEEP_SIZE = 33,      // One small case is deeper than shared memory holds at once.
     DEEPEST = 1031,
+    LONGEST_SIDE = 65535,
     TINY_SIZE = 8, // Under this, the size is the depth too, so that a message is easy to follow.
     HARNESS_DEPTH = 256,
     TIMED_DEPTH = 256,
@@ -45,9 +46,13 @@ static shape timed_product(lab_call *call)
 static void product_arguments(lab_call *call)
 {
     const size_t size = call->n;
+    // At the largest size, one pattern asks for the greatest depth. Its product is small.
+    const bool is_deep =
+        call->purpose == FOR_GRADER && size >= FULL_SIZE && call->values == EXTREME;
+    if (is_deep) call->n = DEEP_SIZE;
     const shape product = call->purpose == FOR_TIMING ? timed_product(call) : call_shape(call);
     const size_t m = product.rows, n = product.columns;
-    size_t k = graded_depth(size, call->values, product);
+    size_t k = is_deep ? LONGEST_SIDE : graded_depth(size, call->values, product);
     if (call->purpose == FOR_HARNESS) k = MIN(m, HARNESS_DEPTH);
     if (call->purpose == FOR_TIMING) k = TIMED_DEPTH;
     if (call->purpose == FOR_BENCHMARK) k = size > INT_MAX ? HUGE_DEPTH : m;

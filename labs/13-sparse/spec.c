@@ -172,10 +172,38 @@ enum {
 };
 
 // A sample of a search soon runs out of vertices, so it cannot show that a grid stops growing. The
-// simulator runs a large graph whole instead. It can afford that if the edges are few.
-static bool has_few_edges(const lab_call *call)
+// largest size runs whole instead, on a tree. Its root is vertex 0, and the next BRANCHES vertices
+// have the others as leaves, all in one frontier. Each TWIG_STEP-th leaf from the end leads on to a
+// twig. The twigs come before the leaves, so that the very last vertex matters.
+enum { BRANCHES = 1024, TWIG_STEP = 256 };
+
+static bool is_wide_tree(const lab_call *call)
 {
-    return call->purpose == FOR_GRADER && call->n > FULL_GRAPH / 16 && call->n < FULL_GRAPH;
+    return call->purpose == FOR_GRADER && call->values == EXTREME && call->n >= FULL_GRAPH;
+}
+
+static size_t twig_count(const lab_call *call)
+{
+    return (call->n - BRANCHES) / (TWIG_STEP + 1);
+}
+
+static size_t leaf_count(const lab_call *call)
+{
+    return call->n - 1 - BRANCHES - twig_count(call);
+}
+
+static size_t tree_start(const lab_call *call, size_t vertex)
+{
+    if (vertex == 0) return 0;
+    if (vertex <= BRANCHES) return BRANCHES + (vertex - 1) * leaf_count(call) / BRANCHES;
+    return call->n - 1 - MIN((call->n - vertex + TWIG_STEP - 1) / TWIG_STEP, twig_count(call));
+}
+
+static size_t tree_edge_end(const lab_call *call, size_t edge)
+{
+    if (edge < BRANCHES) return 1 + edge;
+    const size_t leaves = leaf_count(call);
+    return 1 + (edge < BRANCHES + leaves ? edge + twig_count(call) : edge - leaves);
 }
 
 static const row_shape *graph_shape(const lab_call *call)
@@ -188,9 +216,6 @@ static const row_shape *graph_shape(const lab_call *call)
         [SORTED] = {"a graph with no edges"},
         [REVERSED] = {"a graph with two edges from each vertex", {{1, 2}}},
     };
-    static const row_shape thin = {
-        "a large graph with few edges", {{64, 1}}, MIDDLE_ROW, .hub_part = 256};
-    if (has_few_edges(call)) return &thin;
     const pattern chosen = shape_pattern(call);
     return &shapes[chosen == NEGATIVE && call->n > LONGEST_PATH ? REVERSED : chosen];
 }
@@ -198,11 +223,13 @@ static const row_shape *graph_shape(const lab_call *call)
 static double graph_start(const lab_call *call, const argument *starts, size_t vertex)
 {
     (void)starts;
+    if (is_wide_tree(call)) return (double)tree_start(call, vertex);
     return (double)entries_before(call, graph_shape(call), vertex);
 }
 
 static double edge_end(const lab_call *call, const argument *columns, size_t edge)
 {
+    if (is_wide_tree(call)) return (double)tree_edge_end(call, edge);
     const size_t n = call->n, anywhere = random_at(columns->seed, edge) % n;
     const size_t width = n / LAYERS + 1, layer = edge / LAYER_DEGREE / width;
     switch (shape_pattern(call)) {
@@ -217,8 +244,7 @@ static double edge_end(const lab_call *call, const argument *columns, size_t edg
 // From a random vertex on, the first that has the mean number of edges or more.
 static size_t choose_source(const lab_call *call, const row_shape *lengths, size_t edges)
 {
-    if (call->n == 0) return 0;
-    if (has_few_edges(call)) return hub_row(call, lengths);
+    if (call->n == 0 || is_wide_tree(call)) return 0;
     size_t source = call_random(call, 0, call->n);
     while (entries_before(call, lengths, source + 1) - entries_before(call, lengths, source) <
            (edges + call->n - 1) / call->n)
@@ -229,7 +255,7 @@ static size_t choose_source(const lab_call *call, const row_shape *lengths, size
 static void bfs_arguments(lab_call *call)
 {
     const row_shape *lengths = graph_shape(call);
-    const size_t edges = entries_before(call, lengths, call->n);
+    const size_t edges = (size_t)graph_start(call, NULL, call->n);
     // Only the answer knows how much of the graph the source leads to.
     add_input(call, "starts", INTS, call->n + 1, structure(graph_start))->needed = 0;
     add_input(call, "columns", INTS, edges, structure(edge_end))->needed = 0;
@@ -237,7 +263,7 @@ static void bfs_arguments(lab_call *call)
     add_size(call, "edges", edges);
     add_scalar(call, "source", INTS, (double)choose_source(call, lengths, edges));
     add_output(call, "levels", INTS, call->n)->needed = 0;
-    call->shape_name = lengths->name;
+    call->shape_name = is_wide_tree(call) ? "a wide tree" : lengths->name;
 }
 
 static void bfs_answer(lab_call *call)
@@ -262,4 +288,5 @@ static void bfs_answer(lab_call *call)
 
 // A ring has a level for each vertex, and an answer may run a full grid for each level.
 EXERCISE(bfs_levels, bfs_arguments, bfs_answer, .cost = 1000000, .counted_size = 1 << 12,
-         .largest_size = FULL_GRAPH / 16 * 9, .full_size = FULL_GRAPH, .budgets = {COUNTS_ON_SHOW})
+         .largest_size = 1 << 13, .full_size = FULL_GRAPH, .whole_run_values = EXTREME,
+         .budgets = {COUNTS_ON_SHOW})

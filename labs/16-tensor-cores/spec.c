@@ -22,6 +22,7 @@ enum {
     COUNTED_DEPTH = 128,          // Whole slices, so that no ragged end shows in the counts.
     RAGGED_DEPTH = 80,
     FULL_DEPTH = 272,
+    CONTRACT_DEPTH = 4096,
     HARNESS_DEPTH = 144,
     TIMED_DEPTH = 2048,
     // In the benchmark the rows of a repeat, or the CPU would need minutes for its answer.
@@ -103,7 +104,9 @@ static void product_arguments(lab_call *call)
 {
     const size_t size = call->n;
     const shape plain = plain_product(size);
-    if (call->purpose == FOR_GRADER)
+    if (call->purpose == FOR_GRADER && size >= FULL_SIZE && call->values == EXTREME)
+        add_arguments(call, (shape){3 * STEP, STEP}, CONTRACT_DEPTH);
+    else if (call->purpose == FOR_GRADER)
         add_arguments(call, graded_product(size, call->values), graded_depth(size, call->values));
     else if (call->purpose == FOR_TIMING)
         add_arguments(call, timed_product(call), TIMED_DEPTH);

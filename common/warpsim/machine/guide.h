@@ -5,7 +5,7 @@
 #ifndef MACHINE_GUIDE_H
 #define MACHINE_GUIDE_H
 
-#include "warpsim/machine/threads.h"
+#include "warpsim/machine/observer.h"
 
 typedef enum { BLOCK_GOES_ON, BLOCK_WAITS, BLOCK_IS_DROPPED } block_fate;
 
@@ -22,6 +22,9 @@ typedef struct launch_guide {
     void (*branched)(void *self, warp *w, uint32_t from, uint32_t to);
     /** Called after the observers have heard of its end. */
     void (*launch_over)(void *self, launch *l);
+    /** For those who time an access. If the absent blocks have spoilt its addresses, this makes
+     * @p mended a likelier access and returns true. */
+    bool (*mend_access)(void *self, const memory_access *a, memory_access *mended);
 } launch_guide;
 
 #endif

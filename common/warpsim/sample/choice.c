@@ -88,6 +88,15 @@ static void choose_places(block_choice *c, uint64_t block_cost)
     c->has_places = true;
 }
 
+void choice_move_on(block_choice *c, uint64_t number)
+{
+    if (number < c->next_number || number + c->place_count >= count_of(c->launch)) return;
+    for (size_t i = c->places_taken; i + 1 < c->place_count; i++, number++) {
+        if (i >= c->places_taken + LONGEST_RUN - 1 && c->places[i] >= number) break;
+        c->places[i] = number;
+    }
+}
+
 bool choice_next(block_choice *c, chosen_block *next)
 {
     const launch *l = c->launch;

@@ -40,6 +40,9 @@ static inline uint64_t choice_spent(const block_choice *choice)
 /** @brief False if no more blocks are to run. */
 bool choice_next(block_choice *choice, chosen_block *next);
 
+/** @brief Makes the next run of neighbours start at @p number, if the order of blocks allows it. */
+void choice_move_on(block_choice *choice, uint64_t number);
+
 /**
  * @brief Chooses up to @p wanted of @p count blocks, in rising order, from @p first on. The last
  * block is one of them.

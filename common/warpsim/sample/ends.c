@@ -8,11 +8,20 @@ typedef struct array_end {
     uint64_t best_block; /**< ...and that block. */
 } array_end;
 
-static array_end *end_of(end_search *search, const region *r, array_end_kind kind, uint64_t index)
+/// The program's own array may be longer than it needs to be.
+static uint64_t goal_in(const region *r, uint64_t elements, array_end_kind kind)
+{
+    const uint64_t width = MAX(r->size / elements, 1),
+                   end = region_is_programs(r) ? width * elements : r->size,
+                   back = kind & (LOADED_LAST | STORED_LAST) ? 0 : BODY_END_DISTANCE;
+    return end - MIN(end, region_is_programs(r) ? (back + 1) * width : back * width + 1);
+}
+
+static array_end *end_of(end_search *search, const region *r, array_end_kind kind)
 {
     LIST_EACH (end, &search->ends)
         if (end->region == r && end->kind == kind) return end;
-    LIST_PUSH(&search->ends, (array_end){r, kind, r->size / search->elements * index, 0, 0});
+    LIST_PUSH(&search->ends, (array_end){r, kind, goal_in(r, search->elements, kind), 0, 0});
     return &LIST_LAST(&search->ends);
 }
 
@@ -29,14 +38,24 @@ static unsigned approach(array_end *end, const memory_access *a, uint64_t block_
 
 unsigned ends_note(end_search *search, const memory_access *a, uint64_t block_number)
 {
-    const uint64_t last = search->elements - 1;
-    if (a->region->size < search->elements || a->kind == ACCESS_ATOMIC) return 0;
-    const bool loads = a->kind == ACCESS_LOAD;
-    const unsigned reached = approach(
-        end_of(search, a->region, loads ? LOADED_LAST : STORED_LAST, last), a, block_number);
-    const array_end_kind body = loads ? LOADED_BODY_END : STORED_BODY_END;
-    return reached |
-           approach(end_of(search, a->region, body, last - BODY_END_DISTANCE), a, block_number);
+    const bool is_large = a->region->size >= search->elements, loads = a->kind == ACCESS_LOAD;
+    if ((!is_large && region_is_programs(a->region)) || a->kind == ACCESS_ATOMIC) return 0;
+    const array_end_kind last = loads ? LOADED_LAST : STORED_LAST,
+                         body = loads ? LOADED_BODY_END : STORED_BODY_END;
+    unsigned reached = approach(end_of(search, a->region, last), a, block_number);
+    reached |= approach(end_of(search, a->region, body), a, block_number);
+    return is_large ? reached : 0;
+}
+
+end_progress ends_progress(const end_search *search, const region *r, access_kind kind)
+{
+    const unsigned kinds =
+        kind == ACCESS_LOAD ? LOADED_LAST | LOADED_BODY_END : STORED_LAST | STORED_BODY_END;
+    end_progress best = ARRAY_IS_UNUSED;
+    LIST_EACH (end, &search->ends)
+        if (end->region == r && end->kind & kinds)
+            best = MAX(best, end->reach > end->goal ? END_IS_REACHED : END_IS_MISSED);
+    return best;
 }
 
 bool ends_suggest(const end_search *search, uint64_t limit, uint64_t *number)

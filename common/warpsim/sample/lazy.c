@@ -202,6 +202,21 @@ bool lazy_was_written(const lazy_memory *lazy, const region *r)
     return b && b->stamp == stamp_now(lazy);
 }
 
+bool lazy_stored_values(const lazy_memory *lazy, const region *r, uint64_t start, uint64_t end)
+{
+    enum { ALL_BUT_SIGNS = 0x7fff7fff }; // Of a float, or of two halves.
+    if (!lazy_was_written(lazy, r)) return false;
+    const backing *b = r->notes[lazy->note];
+    LIST_EACH (number, &b->made) {
+        const uint64_t base = (uint64_t)*number * CHUNK_BYTES;
+        if (base < start || base + CHUNK_BYTES > end) continue;
+        const uint32_t *words = (const uint32_t *)(r->bytes + base);
+        FOR_EACH_LANE (word, b->chunks[*number].words)
+            if (words[word] & ALL_BUT_SIGNS) return true;
+    }
+    return false;
+}
+
 uint64_t lazy_written_start(const lazy_memory *lazy, const region *r)
 {
     const backing *b = r->notes[lazy->note];
@@ -239,18 +254,40 @@ void lazy_leave_holes(const lazy_memory *lazy, region *r)
     if (b->read_stamp != b->holes_stamp) clear_between_stores(r, b);
 }
 
-bool lazy_reads_hole(const lazy_memory *lazy, const memory_access *a)
+bool lazy_has_holes(const lazy_memory *lazy, const region *r)
 {
+    const backing *b = r->notes[lazy->note];
+    return b && b->holes_stamp;
+}
+
+lane_mask lazy_reads_hole(const lazy_memory *lazy, const memory_access *a)
+{
+    if (!lazy_has_holes(lazy, a->region) || a->kind != ACCESS_LOAD) return 0;
     const backing *b = a->region->notes[lazy->note];
-    if (!b || !b->holes_stamp || a->kind != ACCESS_LOAD) return false;
+    lane_mask lanes = 0;
     FOR_EACH_LANE (lane, a->lanes) {
         const chunk *c = &b->chunks[a->offsets[lane] / CHUNK_BYTES];
         const unsigned word = a->offsets[lane] % CHUNK_BYTES / WORD_BYTES;
         // A later store hides which other words of its chunk were made.
         if (c->stamp < b->holes_stamp || (c->stamp == b->holes_stamp && !(c->words >> word & 1)))
-            return true;
+            lanes |= lane_bit(lane);
     }
-    return false;
+    return lanes;
+}
+
+hole_bounds lazy_hole_bounds(const lazy_memory *lazy, const region *r, uint64_t hole)
+{
+    const backing *b = r->notes[lazy->note];
+    hole_bounds bounds = {UINT64_MAX, 0};
+    LIST_EACH (number, &b->made) {
+        const chunk *c = &b->chunks[*number];
+        const uint64_t start = (uint64_t)*number * CHUNK_BYTES;
+        if (c->stamp < b->holes_stamp || !c->words) continue;
+        bounds.end = MAX(bounds.end, start + CHUNK_BYTES);
+        if (start > hole && c->words == UINT32_MAX) bounds.next = MIN(bounds.next, start);
+    }
+    bounds.next = MIN(bounds.next, bounds.end);
+    return bounds;
 }
 
 static void launch_starting(void *self, const launch *l)

@@ -31,6 +31,9 @@ void lazy_copy(lazy_memory *lazy, const transfer *copy);
 /** @brief Whether the latest launch stored to a region. */
 bool lazy_was_written(const lazy_memory *lazy, const region *r);
 
+/** @brief Whether it stored anything but zeros, of either sign, in the chunks within a range. */
+bool lazy_stored_values(const lazy_memory *lazy, const region *r, uint64_t start, uint64_t end);
+
 /** @brief How many bytes the latest launch stored at the start of a region, with no gap. */
 uint64_t lazy_written_start(const lazy_memory *lazy, const region *r);
 
@@ -42,6 +45,17 @@ uint64_t lazy_written_start(const lazy_memory *lazy, const region *r);
  */
 void lazy_leave_holes(const lazy_memory *lazy, region *r);
 
-bool lazy_reads_hole(const lazy_memory *lazy, const memory_access *a);
+bool lazy_has_holes(const lazy_memory *lazy, const region *r);
+
+/** @brief The lanes of a load that read a hole. */
+lane_mask lazy_reads_hole(const lazy_memory *lazy, const memory_access *a);
+
+/** @brief Offsets in a region that has holes. */
+typedef struct {
+    uint64_t next; /**< Of the first chunk after some hole that has none, or else `end`. */
+    uint64_t end;  /**< Of all that has been stored. */
+} hole_bounds;
+
+hole_bounds lazy_hole_bounds(const lazy_memory *lazy, const region *r, uint64_t hole);
 
 #endif

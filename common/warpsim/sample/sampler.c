@@ -1,9 +1,12 @@
 #include "warpsim/sample/sampler.h"
 
+#include <math.h>
+
 #include "warpsim/machine/execute.h"
 #include "warpsim/sample/absent.h"
 #include "warpsim/sample/choice.h"
-#include "warpsim/sample/steering.h"
+#include "warpsim/sample/flow.h"
+#include "warpsim/sample/search.h"
 
 enum {
     // What other work takes from the budget, in instructions.
@@ -21,11 +24,16 @@ enum {
     PATIENCE = 16,
 };
 
+/// A table has an entry for each block in turn, if a block reads within this share of its own
+/// place.
+static const double near_own_place = 0.05;
+
 typedef struct {
     absent_share share;
     uint64_t skips_before, spent_before;
     uint64_t progress_seen; /**< The launch's, when this block last had to wait. */
     unsigned idle_turns;
+    bool read_hole;  /**< A part of a table that no block wrote. */
     double bytes[2]; /**< Loaded, and stored. */
 } block_note;
 
@@ -35,6 +43,10 @@ typedef struct {
     chosen_block starting;
     bool is_left_out;
     bool needs_whole_tables; /**< Its first blocks read no hole in a table. */
+    bool reads_sampled_array;
+    LIST(const instruction *) hole_loads;
+    uint64_t dropped_before; /**< By earlier launches. */
+    uint64_t unmeasured;     /**< Blocks that were dropped, and the absent ones before them. */
     double last_bytes[2];    /**< Of the block that ended last. */
     uint64_t progress; /**< Grows with each plain access to global memory, and each block's end. */
     uint64_t progress_before_turn;
@@ -52,12 +64,13 @@ struct sampler {
     machine *machine;
     lazy_memory *lazy;
     fast_forward loops;
+    fault_search search;
     unsigned note;
     sample_plan plan;
     sample_report report;
     table familiar_numbers;
     LIST(familiar_kernel) familiar;
-    table steering;    /**< For each load that met a hole, one more than load_steers(). */
+    table steering;    /**< By load and access: one more than load_steers(). */
     uint64_t launches; /**< That ran blocks. */
     uint64_t chunks_charged;
     launch_sample now;
@@ -122,8 +135,8 @@ static void launch_beginning(void *self, launch *l)
     const uint64_t left = budget_left(s), allowance = left / (4 + s->launches / 2);
     const block_choice choice = {l, allowance, left - left / 4,
                                  .search.elements = s->plan.elements};
-    s->now =
-        (launch_sample){l, choice, .is_left_out = leaves_out(s, l), .needs_whole_tables = true};
+    s->now = (launch_sample){l, choice, .is_left_out = leaves_out(s, l), .needs_whole_tables = true,
+                             .dropped_before = s->report.blocks_dropped};
     s->launches += !s->now.is_left_out;
     s->report.launches_left_out += s->now.is_left_out;
     s->loops.worth = allowance / 2 / MIN(l->block_count, MOST_PLACES);
@@ -161,37 +174,84 @@ static void block_resuming(void *self, block *b)
     now->progress_before_turn = now->progress;
 }
 
-/// Absent blocks are taken to be like the busier of the blocks on each side of them.
+/// Blocks that did not run to their end are taken to be like the busier of those on each side.
+static void add_unmeasured(sampler *s, const double next_bytes[2])
+{
+    const double count = (double)s->now.unmeasured;
+    s->report.loaded_bytes += count * MAX(next_bytes[0], s->now.last_bytes[0]);
+    s->report.stored_bytes += count * MAX(next_bytes[1], s->now.last_bytes[1]);
+    s->now.unmeasured = 0;
+}
+
 static void block_ended(void *self, block *b)
 {
     sampler *s = self;
     if (!s->machine->guide) return;
     s->now.progress++;
     const block_note *note = note_of(s, b);
-    double *const totals[] = {&s->report.loaded_bytes, &s->report.stored_bytes};
-    for (size_t i = 0; i < COUNT_OF(totals) && !note->share.chosen.is_extra; i++) {
-        *totals[i] += note->bytes[i] +
-                      (double)note->share.chosen.gap * MAX(note->bytes[i], s->now.last_bytes[i]);
-        s->now.last_bytes[i] = note->bytes[i];
-    }
+    if (note->share.chosen.is_extra) return;
+    s->now.unmeasured += note->share.chosen.gap;
+    add_unmeasured(s, note->bytes);
+    s->report.loaded_bytes += s->now.last_bytes[0] = note->bytes[0];
+    s->report.stored_bytes += s->now.last_bytes[1] = note->bytes[1];
 }
 
-static bool steers(sampler *s, const memory_access *a)
+static bool steers(sampler *s, const instruction *load, const instruction *access)
 {
-    const uintptr_t key = (uintptr_t)a->step;
-    uint64_t *known = table_at(&s->steering, &key, sizeof key);
-    if (!*known) *known = 1 + load_steers(a->warp->launch->code, a->step);
+    const uintptr_t key[] = {(uintptr_t)load, (uintptr_t)access};
+    uint64_t *known = table_at(&s->steering, key, sizeof key);
+    if (!*known) *known = 1 + load_steers(s->now.launch->code, load, access);
     return *known > 1;
 }
 
-/// A block that takes its bounds from a hole would do no work, or the wrong work.
-static void meet_hole(sampler *s, const memory_access *a)
+/// The launch that made a table may have shared it out in another way. Its blocks have then left
+/// their entries elsewhere, and the blocks that read those can run instead.
+static void move_to_entries(sampler *s, const memory_access *a, uint64_t hole)
 {
-    block *b = a->warp->block;
+    const launch *l = s->now.launch;
+    const hole_bounds bounds = lazy_hole_bounds(s->lazy, a->region, hole);
+    const double blocks = (double)l->block_count, end = (double)bounds.end,
+                 place = (double)a->warp->block->number / blocks;
+    if (bounds.next == bounds.end || fabs((double)hole / end - place) > near_own_place) return;
+    const double number = blocks * (place + (double)(bounds.next - hole) / end);
+    choice_move_on(&s->now.choice, (uint64_t)number / l->cluster_blocks + 1);
+}
+
+/// A block that takes its bounds from a hole would do no work, or the wrong work.
+static void meet_hole(sampler *s, const memory_access *a, uint64_t hole)
+{
+    launch_sample *now = &s->now;
     if (a->region->size >= (s->plan.elements ? s->plan.elements : LARGE_ARRAY_BYTES)) return;
-    b->read_hole = true;
-    if (!s->now.absent.has_gaps || s->plan.elements) s->now.needs_whole_tables = false;
-    if (s->now.needs_whole_tables && steers(s, a)) b->launch->outcome = OUTCOME_ILLEGAL_ADDRESS;
+    note_of(s, a->warp->block)->read_hole = true;
+    a->warp->block->read_hole = true;
+    s->report.has_read_hole = true;
+    bool is_known = false;
+    LIST_EACH (load, &now->hole_loads) is_known |= *load == a->step;
+    if (!is_known) LIST_PUSH(&now->hole_loads, a->step);
+    if (!now->absent.has_gaps || s->plan.elements) now->needs_whole_tables = false;
+    if (!now->needs_whole_tables || !steers(s, a->step, NULL)) return;
+    now->launch->outcome = OUTCOME_ILLEGAL_ADDRESS;
+    move_to_entries(s, a, hole);
+}
+
+/// A hole in a table of indices reads as 0, so its atomics seem to queue for the first element.
+/// Each thread is then taken to have an element of its own.
+static bool mend_access(void *self, const memory_access *a, memory_access *mended)
+{
+    sampler *s = self;
+    const warp *w = a->warp;
+    if (a->kind != ACCESS_ATOMIC || !region_is_global(a->region) ||
+        a->offsets[first_lane(a->lanes)] != 0 || !note_of(s, w->block)->read_hole)
+        return false;
+    bool aims_by_hole = false;
+    LIST_EACH (load, &s->now.hole_loads) aims_by_hole |= steers(s, *load, a->step);
+    if (!aims_by_hole) return false;
+    *mended = *a;
+    mended->is_dense = false;
+    const uint64_t first = (w->block->number * w->launch->block_warps + w->number) * WARP_SIZE;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+        mended->offsets[lane] = (first + lane) % (a->region->size / a->size) * a->size;
+    return true;
 }
 
 static void measure_reach(sampler *s, const memory_access *a)
@@ -202,12 +262,22 @@ static void measure_reach(sampler *s, const memory_access *a)
     s->report.ends_reached |= ends_note(&s->now.choice.search, a, note->share.chosen.number);
 }
 
+/// What a sampled launch has left is not what a whole one would, as with runs that are not sorted.
+/// That can lead a block anywhere, but not past the end of a table whose places go by thread.
+static bool may_be_misled(sampler *s, const fault *f)
+{
+    if (note_of(s, f->warp->block)->read_hole) return true;
+    const bool fills_table = f->access == ACCESS_STORE && f->region &&
+                             region_is_global(f->region) && region_is_programs(f->region);
+    return s->now.reads_sampled_array && steers(s, NULL, fills_table ? f->step : NULL);
+}
+
 static void faulted(void *self, const fault *f)
 {
     sampler *s = self;
     if (!s->machine->guide || f->kind == FAULT_OUT_OF_BUDGET || f->kind == FAULT_UNSUPPORTED)
         return;
-    s->report.has_true_fault |= !f->warp->block->read_hole;
+    s->report.has_true_fault |= !may_be_misled(s, f);
 }
 
 static void accessing(void *self, const memory_access *a)
@@ -224,7 +294,9 @@ static void accessing(void *self, const memory_access *a)
         return;
     }
     now->progress++;
-    if (lazy_reads_hole(s->lazy, a)) meet_hole(s, a);
+    now->reads_sampled_array |= a->kind == ACCESS_LOAD && lazy_has_holes(s->lazy, a->region);
+    const lane_mask in_holes = lazy_reads_hole(s->lazy, a);
+    if (in_holes) meet_hole(s, a, a->offsets[first_lane(in_holes)]);
 }
 
 static void branched(void *self, warp *w, uint32_t from, uint32_t to)
@@ -249,6 +321,8 @@ static block_fate drop(sampler *s, block *b)
         s->loops.worth = UINT64_MAX;
     b->launch->outcome = OUTCOME_OK;
     s->report.blocks_dropped++;
+    const chosen_block *chosen = &note_of(s, b)->share.chosen;
+    if (!chosen->is_extra) s->now.unmeasured += 1 + chosen->gap;
     return BLOCK_IS_DROPPED;
 }
 
@@ -289,6 +363,13 @@ static void launch_over(void *self, launch *l)
     LIST_EACH (r, &s->machine->memory.regions)
         if (!is_whole && (*r)->bytes && lazy_was_written(s->lazy, *r))
             replace_or_leave_holes(s, *r);
+    s->report.blocks_dropped += s->now.choice.is_cut_short;
+    if (s->now.choice.is_cut_short)
+        s->now.unmeasured += l->block_count / l->cluster_blocks - s->now.choice.next_number;
+    add_unmeasured(s, s->now.last_bytes);
+    search_end_launch(&s->search, l, &s->now.choice.search,
+                      l->blocks_done && !l->outcome &&
+                          s->report.blocks_dropped == s->now.dropped_before);
     if (l->outcome == OUTCOME_OUT_OF_BUDGET) {
         lower_quality(s, SAMPLE_LOWER_BOUND);
         l->outcome = OUTCOME_OK;
@@ -298,7 +379,7 @@ static void launch_over(void *self, launch *l)
     if (l->blocks_done)
         familiar_like(s, l)->block_cost = choice_spent(&s->now.choice) / MAX(l->blocks_started, 1);
     spend(s, REQUEST_COST + choice_spent(&s->now.choice));
-    s->report.blocks_dropped += s->now.choice.is_cut_short;
+    LIST_FREE(&s->now.hole_loads);
     absent_clear(&s->now.absent);
     ends_free(&s->now.choice.search);
 }
@@ -318,11 +399,12 @@ static void region_ending(void *self, region *r)
 sampler *sampler_attach(lazy_memory *lazy, machine *m)
 {
     sampler *s = NEW(sampler);
-    s->guide =
-        (launch_guide){s, launch_beginning, next_block, block_stopped, branched, launch_over};
+    s->guide = (launch_guide){s,        launch_beginning, next_block, block_stopped,
+                              branched, launch_over,      mend_access};
     s->machine = m;
     s->lazy = lazy;
     fast_forward_attach(&s->loops, m);
+    search_attach(&s->search, lazy, m);
     s->note = machine_attach(m, (observer){.self = s,
                                            .block_starting = block_starting,
                                            .block_resuming = block_resuming,
@@ -338,6 +420,7 @@ void sampler_destroy(sampler *s)
 {
     if (!s) return;
     fast_forward_free(&s->loops);
+    search_free(&s->search);
     table_free(&s->familiar_numbers);
     table_free(&s->steering);
     LIST_FREE(&s->familiar);
@@ -350,6 +433,7 @@ void sampler_begin(sampler *s, const sample_plan *plan)
     s->plan = *plan;
     s->loops.spares_data = plan->stand_in.study;
     s->loops.is_hasty = plan->elements;
+    search_begin(&s->search, plan);
     s->report = (sample_report){0};
     s->launches = 0;
     s->chunks_charged = s->lazy->chunks_made;
@@ -366,5 +450,7 @@ bool sampler_skips_copy(sampler *s, uint64_t bytes)
 
 sample_report sampler_report(const sampler *s)
 {
-    return s->report;
+    sample_report report = s->report;
+    report.search = search_result(&s->search, report.is_spent);
+    return report;
 }

@@ -308,7 +308,8 @@ cuda_status launch_kernel(call *c)
     const uint64_t threads = volume(c->request.launch.grid) * volume(c->request.launch.block);
     if (!status) sim->widest_launch = MAX(sim->widest_launch, threads);
     // After a failure the card runs nothing more, though the host does not know it yet.
-    if (status || sim->failure || sim->skips_launches) return status;
+    if (status || sim->failure) return status;
+    if (sim->skipped_threads && threads >= sim->skipped_threads) return status;
 
     region *workspace = c->request.launch.is_cooperative ? make_grid_workspace(sim) : NULL;
     if (c->request.launch.is_cooperative && !workspace) return STATUS_OUT_OF_MEMORY;

@@ -89,7 +89,8 @@ struct warpsim {
     lazy_memory lazy; /**< These two are for an unchecked simulator. */
     sampler *sampler;
 
-    bool in_trial, skips_launches;
+    bool in_trial;
+    uint64_t skipped_threads; /**< If not 0, no launch of this many runs. */
     uint64_t trial_budget_left, held_bytes, widest_launch;
     usage_tracker usage;
 };

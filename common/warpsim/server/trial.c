@@ -38,9 +38,9 @@ sample_report warpsim_sample_report(const warpsim *sim)
     return sim->machine.guide ? sampler_report(sim->sampler) : (sample_report){0};
 }
 
-void warpsim_skip_launches(warpsim *sim, bool skip)
+void warpsim_skip_launches(warpsim *sim, uint64_t least_threads)
 {
-    sim->skips_launches = skip;
+    sim->skipped_threads = least_threads;
 }
 
 void warpsim_run_backwards(warpsim *sim)

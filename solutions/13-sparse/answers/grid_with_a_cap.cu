@@ -1,6 +1,6 @@
 // The grid stops at 1,024 blocks, and no loop takes the vertices past them.
 // expect: bfs_levels: fail correct
-// says: a large graph with few edges
+// says: a wide tree
 #include "lab.h"
 
 enum { BLOCK = 256, MOST_BLOCKS = 1024 };

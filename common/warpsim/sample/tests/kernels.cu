@@ -171,3 +171,81 @@ KERNEL(starts_from_table)
     __syncthreads();
     y[first_index()] = x[start + threadIdx.x];
 }
+
+// Its table has entries where the blocks of starts_from_table do not look first.
+KERNEL(makes_table_askew)
+{
+    const int entries = 4 * blockDim.x, first = blockIdx.x * entries + threadIdx.x;
+    const int shift = blockIdx.x == 0 || blockIdx.x == gridDim.x - 1 ? 0 : entries * 3;
+    for (int i = first; i < first + entries; i += blockDim.x) y[(i + shift) % n] = 0;
+}
+
+KERNEL(starts_from_y)
+{
+    state[FLAGS + y[blockIdx.x]] = x[first_index() % n];
+}
+
+KERNEL(adds_where_table_says)
+{
+    atomicAdd(&y[state[blockIdx.x]], 1);
+}
+
+KERNEL(adds_table_to_first)
+{
+    atomicAdd(&y[0], state[blockIdx.x]);
+}
+
+KERNEL(reads_some_of_table)
+{
+    y[threadIdx.x] = state[threadIdx.x];
+}
+
+KERNEL(reads_all_of_table)
+{
+    for (int i = threadIdx.x; i < n / blockDim.x; i += blockDim.x) y[i] = state[i];
+}
+
+KERNEL(row_by_float)
+{
+    if (first_index() < n) y[first_index()] = x[(int)((float)first_index() / 1000)];
+}
+
+// A histogram is in `state`, and the bytes of `x` are counted.
+static __device__ int my_byte(const int *x)
+{
+    return x[first_index()] >> 8 & 0xff;
+}
+
+KERNEL(counts_in_words)
+{
+    atomicAdd(&state[my_byte(x)], 1);
+}
+
+KERNEL(counts_equal_lanes_once)
+{
+    const unsigned alike = __match_any_sync(~0u, my_byte(x));
+    if (threadIdx.x % 32 == __ffs(alike) - 1) atomicAdd(&state[my_byte(x)], __popc(alike));
+}
+
+KERNEL(counts_runs)
+{
+    const unsigned char *bytes = (const unsigned char *)x;
+    int run = 1;
+    for (int i = 1; i < n; i++) run = bytes[i] == bytes[i - 1] ? run + 1 : 1;
+    atomicAdd(&state[bytes[n - 1]], run);
+}
+
+KERNEL(counts_in_bytes)
+{
+    ((unsigned char *)state)[my_byte(x) * 32 + threadIdx.x]++;
+}
+
+KERNEL(counts_in_halves_of_words)
+{
+    atomicAdd(&state[my_byte(x) / 2], 1u << my_byte(x) % 2 * 16);
+}
+
+KERNEL(counts_in_floats)
+{
+    atomicAdd((float *)&state[my_byte(x)], 1.0f);
+}

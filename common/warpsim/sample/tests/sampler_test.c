@@ -5,6 +5,8 @@
 #include "testing/shell.h"
 #include "warpsim/ptx/addresses.h"
 #include "warpsim/sample/choice.h"
+#include "warpsim/sample/flow.h"
+#include "warpsim/sample/passes.h"
 #include "warpsim/sample/sampler.h"
 #include "warpsim/tests/in_process.h"
 
@@ -24,7 +26,7 @@ typedef struct {
     region *state;
     double instructions; // Weighted, and with each block standing for the absent ones before it.
     double of_block;
-    uint64_t next_block;
+    uint64_t next_block, mended_accesses;
 } rig;
 
 static void make_small_numbers(const array_contents *rule, uint64_t offset, size_t size, void *to)
@@ -56,6 +58,14 @@ static void block_ended(void *self, block *b)
     r->of_block = 0;
 }
 
+static void accessing(void *self, const memory_access *a)
+{
+    const launch_guide *guide = ((rig *)self)->machine.guide;
+    memory_access mended;
+    if (guide && guide->mend_access(guide->self, a, &mended))
+        ((rig *)self)->mended_accesses += mended.offsets[0] != mended.offsets[1];
+}
+
 static program *kernel_named(ptx_module *module, const char *kernel)
 {
     program *code = NULL;
@@ -77,6 +87,7 @@ static rig *rig_create(const char *kernel, int n, const sample_plan *plan)
     machine_attach(m, (observer){.self = r,
                                  .block_starting = block_starting,
                                  .executing = executing,
+                                 .accessing = accessing,
                                  .block_ended = block_ended});
     if (plan) sampler_begin(r->sampler, plan);
 
@@ -277,21 +288,116 @@ Test(sampler, lazy_fills_and_copies_leave_what_plain_ones_would)
     }
 }
 
-static uint64_t blocks_dropped_after_table(const char *reader)
+enum { TABLE_BLOCKS = STATE_BYTES / sizeof(int) };
+
+static sample_report rig_launch_other(rig *r, const char *kernel, uint32_t blocks)
 {
-    enum { BLOCKS = STATE_BYTES / sizeof(int) };
-    rig *r = rig_create("makes_table", BLOCKS * THREADS, &(sample_plan){.budget = BUDGET});
-    rig_launch(r, BLOCKS, THREADS);
-    program *maker = r->code;
-    r->code = kernel_named(r->module, reader);
-    const uint64_t dropped = rig_launch(r, BLOCKS - BLOCKS / 3, THREADS).blocks_dropped;
-    rig_destroy(r);
-    program_destroy(maker);
-    return dropped;
+    program *first = r->code;
+    r->code = kernel_named(r->module, kernel);
+    const sample_report report = rig_launch(r, blocks, THREADS);
+    program_destroy(r->code);
+    r->code = first;
+    return report;
 }
 
-Test(sampler, a_hole_in_a_table_drops_only_the_blocks_that_it_would_steer)
+static rig *rig_with_table(uint64_t elements)
 {
-    cr_expect_eq(blocks_dropped_after_table("adds_from_table"), 0);
-    cr_expect_gt(blocks_dropped_after_table("starts_from_table"), 0);
+    rig *r = rig_create("makes_table", TABLE_BLOCKS * THREADS,
+                        &(sample_plan){BUDGET, .elements = elements});
+    rig_launch(r, TABLE_BLOCKS, THREADS);
+    return r;
+}
+
+Test(sampler, a_hole_in_a_table_counts_only_where_it_would_steer)
+{
+    static const struct {
+        const char *name;
+        bool drops;
+    } cases[] = {{"adds_from_table", false}, {"starts_from_table", true}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const uint32_t blocks = TABLE_BLOCKS - TABLE_BLOCKS / 3;
+        rig *r = rig_with_table(0);
+        const sample_report report = rig_launch_other(r, cases[i].name, blocks);
+        cr_expect_eq(report.blocks_dropped > 0, cases[i].drops, "%s", cases[i].name);
+        // Dropped blocks count too.
+        const double due = (double)blocks * (THREADS + 1) * sizeof(int);
+        cr_expect_float_eq(report.loaded_bytes, due, due / 100, "%s", cases[i].name);
+        rig_destroy(r);
+    }
+}
+
+Test(sampler, blocks_move_to_where_a_table_has_entries)
+{
+    enum { ENTRIES = 1 << 19 };
+    rig *r = rig_create("makes_table_askew", ENTRIES, &(sample_plan){.budget = BUDGET});
+    const uint64_t before = rig_launch(r, ENTRIES / 4 / THREADS, THREADS).blocks_run;
+    const sample_report report = rig_launch_other(r, "starts_from_y", ENTRIES);
+    cr_expect_gt(report.blocks_dropped, 0);
+    cr_expect_lt(report.blocks_dropped, (report.blocks_run - before) / 2);
+    rig_destroy(r);
+}
+
+Test(sampler, atomics_do_not_queue_for_an_index_that_was_left_out)
+{
+    // No block is dropped for a hole in a search.
+    rig *r = rig_with_table(TABLE_BLOCKS * THREADS);
+    rig_launch_other(r, "adds_table_to_first", TABLE_BLOCKS / 2);
+    cr_expect_eq(r->mended_accesses, 0);
+    rig_launch_other(r, "adds_where_table_says", TABLE_BLOCKS / 2);
+    cr_expect_gt(r->mended_accesses, 0);
+    rig_destroy(r);
+}
+
+Test(sampler, sees_a_block_that_takes_only_part_of_a_table)
+{
+    rig *r = rig_with_table(TABLE_BLOCKS * THREADS);
+    const kernel_reach whole = rig_launch_other(r, "reads_all_of_table", 1).search.tables;
+    cr_expect(whole.get_there && !whole.fall_short);
+    const kernel_reach part = rig_launch_other(r, "reads_some_of_table", 1).search.tables;
+    cr_expect(part.get_there == whole.get_there && part.fall_short);
+    rig_destroy(r);
+}
+
+Test(sampler, sees_an_index_in_a_float_only_if_it_is_large)
+{
+    for (int n = 1 << 22; n <= 1 << 24; n *= 4) {
+        rig *r = rig_create("row_by_float", n, &(sample_plan){BUDGET, .elements = n});
+        cr_expect_eq(rig_launch(r, n / THREADS, THREADS).search.has_float_index, n == 1 << 24);
+        rig_destroy(r);
+    }
+}
+
+Test(sampler, tells_narrow_counts_from_narrow_inputs)
+{
+    static const struct {
+        const char *name;
+        bool is_narrow;
+    } cases[] = {{"counts_in_words", false}, {"counts_equal_lanes_once", false},
+                 {"counts_runs", false},     {"counts_in_bytes", true},
+                 {"counts_in_floats", true}, {"counts_in_halves_of_words", true}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rig *r = rig_create(cases[i].name, 1, NULL);
+        cr_expect_eq(stores_narrow_numbers(r->code), cases[i].is_narrow, "%s", r->name);
+        rig_destroy(r);
+    }
+}
+
+Test(sampler, knows_how_far_a_series_of_passes_gets)
+{
+    static const struct {
+        uint32_t values[7];
+        uint64_t reach;
+    } cases[] = {{{1, 2, 4, 8, 16, 32, 64}, 128},        {{768, 3072, 12288, 49152}, 196608},
+                 {{2, 4, 4, 8, 8, 8, 16}, 32},           {{0, 1, 2, 3, 4, 5, 6}, 128},
+                 {{0, 100, 200, 300, 400, 500, 600}, 0}, {{256, 512, 256, 512, 256, 512}, 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        pass_series series = {0};
+        for (size_t pass = 0; pass < COUNT_OF(cases[i].values); pass++) {
+            uint32_t value = cases[i].values[pass];
+            passes_note(&series,
+                        &(launch){.parameters = {(uint8_t *)&value, .size = sizeof value}});
+        }
+        cr_expect_eq(passes_reach(&series), cases[i].reach, "case %zu", i);
+        passes_free(&series);
+    }
 }
