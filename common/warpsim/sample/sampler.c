@@ -162,7 +162,6 @@ static void block_starting(void *self, block *b)
     *note_of(s, b) = (block_note){.share.chosen = s->now.starting,
                                   .skips_before = s->loops.skips,
                                   .spent_before = choice_spent(&s->now.choice)};
-    b->read_hole = false;
     s->report.blocks_run++;
     s->now.progress_before_turn = ++s->now.progress;
 }
@@ -223,7 +222,6 @@ static void meet_hole(sampler *s, const memory_access *a, uint64_t hole)
     launch_sample *now = &s->now;
     if (a->region->size >= (s->plan.elements ? s->plan.elements : LARGE_ARRAY_BYTES)) return;
     note_of(s, a->warp->block)->read_hole = true;
-    a->warp->block->read_hole = true;
     s->report.has_read_hole = true;
     bool is_known = false;
     LIST_EACH (load, &now->hole_loads) is_known |= *load == a->step;

@@ -1,6 +1,5 @@
 #include "warpsim/trace/trace.h"
 
-#include "warpsim/checks/dataflow.h"
 #include "warpsim/trace/phases.h"
 #include "warpsim/trace/rounds.h"
 
@@ -214,31 +213,14 @@ static void note_access(tracer *t, const followed_block *f, const memory_access 
     LIST_PUSH(&writer->trace->requests, request);
 }
 
-/// A hole in a table of indices reads as 0, so its atomics seem to queue for the first element.
-static bool aims_by_hole(const tracer *t, const memory_access *a)
-{
-    return a->kind == ACCESS_ATOMIC && a->warp->block->read_hole && region_is_global(a->region) &&
-           a->offsets[first_lane(a->lanes)] == 0 && a->region->size > WARP_SIZE * (size_t)a->size &&
-           !is_same_in_block(t->trace.code, (operand_use){a->step, a->step->in[0]});
-}
-
 static void accessing(void *self, const memory_access *a)
 {
     tracer *t = self;
     const followed_block *f = followed(t, a->warp->block);
     if (!f || t->length >= LONGEST) return;
-    if (!aims_by_hole(t, a)) {
-        note_access(t, f, a);
-        return;
-    }
-    // Each thread is taken to have an element of its own.
-    memory_access spread = *a;
-    const uint64_t warp_in_grid = a->warp->block->number * t->trace.block_warps + a->warp->number;
-    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-        spread.offsets[lane] =
-            (warp_in_grid * WARP_SIZE + lane) % (a->region->size / a->size) * a->size;
-    spread.is_dense = false;
-    note_access(t, f, &spread);
+    const launch_guide *guide = a->warp->launch->machine->guide;
+    memory_access mended;
+    note_access(t, f, guide && guide->mend_access(guide->self, a, &mended) ? &mended : a);
 }
 
 /// Only the signals of the block's own warps are kept.

@@ -108,17 +108,6 @@ Test(model, only_atomics_on_one_address_take_turns)
                 0.05);
 }
 
-Test(model, atomics_do_not_queue_for_an_index_that_a_sample_left_out)
-{
-    const char *by_table = OWN_WORD "ld.global.u32 %r0, [%d199 + 4];"
-                                    "mad.wide.u32 %d0, %r0, 4, %data;"
-                                    "red.global.add.f32 [%d0], 0f3F800000;";
-    cr_assert_gt(predict(by_table, 1024, 256).time.us, 400);
-    traced_blocks_read_holes = true;
-    cr_assert_lt(predict(by_table, 1024, 256).time.us, 5);
-    cr_assert_gt(predict("red.global.add.f32 [%data], 0f3F800000;", 1024, 256).time.us, 400);
-}
-
 Test(model, a_swap_that_changes_nothing_holds_nobody_up)
 {
     const char *swap =

@@ -2,14 +2,6 @@
 
 #include "warpsim/ptx/addresses.h"
 
-bool traced_blocks_read_holes;
-
-static void block_starting(void *self, block *b)
-{
-    (void)self;
-    b->read_hole = traced_blocks_read_holes;
-}
-
 traced_launch trace_launch(const char *body, uint32_t blocks, uint32_t threads)
 {
     static machine m = {.memory.capacity = TRACED_BYTES};
@@ -17,7 +9,6 @@ traced_launch trace_launch(const char *body, uint32_t blocks, uint32_t threads)
     static region *data;
     if (!t) {
         tracer_switch(t = tracer_attach(&m), true);
-        machine_attach(&m, (observer){.block_starting = block_starting});
         data = region_allocate(&m, REGION_DEVICE, TRACED_BYTES, NULL);
     }
     memset(data->bytes, 0, data->size);

@@ -20,9 +20,6 @@ typedef struct {
     uint64_t instructions;
 } traced_launch;
 
-/** @brief Makes the blocks seem part of a sample in which earlier launches left holes. */
-extern bool traced_blocks_read_holes;
-
 /**
  * @brief Runs a body as parse_kernel() takes it, on TRACED_BYTES of zeros.
  * @return What lasts until the next call.
