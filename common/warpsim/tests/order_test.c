@@ -127,6 +127,11 @@ static unsigned check_thread(world *w, unsigned t)
         const bool is_due = !synced && m->acquired >> i & 1;
         if (synced != (m->synced >> i & 1)) cr_assert_fail("barriers alone are exact");
         if (is_due && !acquired) cr_assert_fail("what PTX orders must raise no alarm");
+        release_graph *graph = &w->order.graph;
+        const knowledge any = draw(w, graph->nodes.count + 1);
+        if (knowledge_plainly_covers(graph, any, &past) &&
+            !knowledge_covers(graph, SEARCH_HEARD, any, &past))
+            cr_assert_fail("the shared search must find no more than a block's own");
         if (acquired && !heard) cr_assert_fail("what is acquired has been heard");
         if (heard && !was_fenced) cr_assert_fail("nothing is handed over with no fence");
         if (heard && is_foreign && !w->ever_posted[SCOPE_DEVICE])
@@ -153,4 +158,61 @@ Test(race_order, agrees_with_a_plain_model_on_random_programs)
         launch_order_free(&w.order);
     }
     cr_assert_gt(handed_over, PROGRAMS, "the programs must hand some accesses over");
+}
+
+enum { GRID_BLOCKS = 1000, GRID_ROUNDS = 4, COUNTER = 0, GO_FLAG = 1 };
+
+static void signal_on(launch_order *o, block_order *b, unsigned flag, access_kind kind)
+{
+    static const instruction atomic = {.out_count = 1};
+    static region global = {.base = 4096};
+    warp first = {.live = 1};
+    const memory_access a = {{4 * flag},        &first,     &atomic,
+                             .region = &global, .lanes = 1, .kind = kind};
+    if (kind != ACCESS_LOAD) order_release(o, b, &first, 1, SCOPE_DEVICE);
+    order_communicate(o, b, &a);
+    order_acquire(b, &first, 1, SCOPE_DEVICE);
+}
+
+/// In each round, every block reads what some others wrote in the last round, and in the first.
+/// It then counts itself in. Blocks wait on the counter, or on a flag that the last one raises.
+static uint64_t visits_for_grid_barriers(unsigned awaited)
+{
+    launch_order o = {0};
+    static block_order blocks[GRID_BLOCKS];
+    static record written[GRID_ROUNDS][GRID_BLOCKS];
+    for (unsigned i = 0; i < GRID_BLOCKS; i++) order_start_block(&o, &blocks[i], i, 1);
+    for (unsigned round = 0; round < GRID_ROUNDS; round++) {
+        for (block_order *b = blocks; b < blocks + GRID_BLOCKS; b++) {
+            order_resume_block(&o, b);
+            if (round) signal_on(&o, b, awaited, ACCESS_LOAD);
+            order_barrier(&o, b);
+            for (unsigned i = 0; round && i < 4; i++) {
+                const unsigned other = (b->number + 1 + 300 * i) % GRID_BLOCKS;
+                const past_access past = {written[i ? round - 1 : 0][other], other, .lanes = 1};
+                if (!order_is_acquired(&o, b, 5, &past) || !order_is_heard(&o, b, 5, &past))
+                    cr_assert_fail("a write from before the barrier is in order");
+            }
+            const past_access unordered = {written[round][0], 0, .lanes = 1};
+            if (awaited == GO_FLAG && b->number && order_is_acquired(&o, b, 5, &unordered))
+                cr_assert_fail("a write from after the barrier is not");
+            written[round][b->number] = o.now;
+            order_barrier(&o, b);
+            signal_on(&o, b, COUNTER, ACCESS_ATOMIC);
+        }
+        signal_on(&o, &blocks[GRID_BLOCKS - 1], GO_FLAG, ACCESS_STORE);
+    }
+    const uint64_t visits = o.graph.visits;
+    for (unsigned i = 0; i < GRID_BLOCKS; i++)
+        block_order_free(&blocks[i]), blocks[i] = (block_order){0};
+    launch_order_free(&o);
+    return visits;
+}
+
+Test(race_order, a_barrier_across_the_grid_costs_each_block_a_few_steps)
+{
+    for (unsigned awaited = COUNTER; awaited <= GO_FLAG; awaited++) {
+        const uint64_t each = visits_for_grid_barriers(awaited) / GRID_BLOCKS / GRID_ROUNDS;
+        cr_expect_lt(each, 20, "%u visits for each block and round", (unsigned)each);
+    }
 }

@@ -21,7 +21,7 @@ typedef struct {
     read_habits habits;
 } access_place;
 
-enum { REPEATED_STORES = 4, MOST_WARPS = MAX_THREADS_PER_BLOCK / WARP_SIZE };
+enum { REPEATED_STORES = 4 };
 
 /** @brief An access to the shared memory of another block of the cluster. */
 typedef struct {
@@ -84,7 +84,8 @@ void race_stop_listing(race_checker *c);
 void race_copies_advancing(void *self, const copy_event *event);
 void race_block_ended(void *self, block *b);
 
-/** @brief Whether all lanes of an access are known to be after a record, through gates or copies.
+/** @brief Whether all lanes of an access are known to be after a record, through gates, copies or
+ * fences.
  */
 bool is_handed_over(race_checker *c, const memory_access *a, record earlier);
 

@@ -3,7 +3,7 @@
 void block_gates_clear(block_gates *b)
 {
     if (!b->warps && !b->gates.count) return;
-    for (unsigned i = 0; b->warps && i < MOST_WARPS; i++)
+    for (unsigned i = 0; b->warps && i < b->warp_count; i++)
         for (copy_queue queue = 0; queue < QUEUE_SIGNALLED; queue++)
             LIST_FREE(&b->warps[i].groups[queue]);
     free(b->warps);
@@ -15,7 +15,7 @@ void block_gates_clear(block_gates *b)
 static warp_gates *warp_gates_of(const race_checker *c, const warp *w)
 {
     block_gates *b = &c->block->gates;
-    if (!b->warps) b->warps = NEW_ARRAY(warp_gates, MOST_WARPS);
+    if (!b->warps) b->warps = NEW_ARRAY(warp_gates, b->warp_count = c->block->order.warp_count);
     return &b->warps[w->number];
 }
 

@@ -32,6 +32,7 @@ typedef struct {
 /** @brief All zero is a block that has used none. */
 typedef struct {
     warp_gates *warps;
+    uint32_t warp_count;
     LIST(gate) gates;
     table numbers;
     record

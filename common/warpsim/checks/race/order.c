@@ -9,6 +9,7 @@ void order_resume_block(launch_order *o, const block_order *b)
 {
     const record start = order_tick(o);
     LIST_PUSH(&o->slices, (time_slice){start, b->number});
+    o->graph.before_turn = o->graph.nodes.count;
 }
 
 void order_start_block(launch_order *o, block_order *b, uint64_t number, uint32_t warp_count)
@@ -329,17 +330,26 @@ static knowledge part_known(const block_order *b, unsigned thread, view_part par
     return known_to(b, &b->warps[thread / WARP_SIZE], thread % WARP_SIZE)->of[part];
 }
 
+static bool is_plainly_acquired(launch_order *o, const block_order *b, unsigned thread,
+                                const past_access *access)
+{
+    return access->block != b->number &&
+           knowledge_plainly_covers(&o->graph, part_known(b, thread, VIEW_ACQUIRED), access);
+}
+
 bool order_is_heard(launch_order *o, const block_order *b, unsigned thread,
                     const past_access *access)
 {
-    return knowledge_covers(&o->graph, SEARCH_HEARD, part_known(b, thread, VIEW_HEARD), access);
+    return is_plainly_acquired(o, b, thread, access) ||
+           knowledge_covers(&o->graph, SEARCH_HEARD, part_known(b, thread, VIEW_HEARD), access);
 }
 
 bool order_is_acquired(launch_order *o, const block_order *b, unsigned thread,
                        const past_access *access)
 {
     const view_part part = access->block == b->number ? VIEW_ACQUIRED_IN_BLOCK : VIEW_ACQUIRED;
-    return knowledge_covers(&o->graph, SEARCH_ACQUIRED, part_known(b, thread, part), access);
+    return is_plainly_acquired(o, b, thread, access) ||
+           knowledge_covers(&o->graph, SEARCH_ACQUIRED, part_known(b, thread, part), access);
 }
 
 void block_order_free(block_order *b)

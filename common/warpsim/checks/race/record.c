@@ -43,8 +43,14 @@ INLINE bool plainly_safe(const cell *c, record mine, bool stores, horizon h)
     return safe;
 }
 
-static bool is_safe_through_gates(race_checker *c, const memory_access *a, const cell *at,
-                                  record mine, bool stores, horizon h)
+/// What fences hand over is in order too. But where there are locks, judge() asks for more.
+INLINE bool may_be_handed_over(const race_checker *c)
+{
+    return c->has_gates || (c->order.has_hand_overs && !c->locks.locks.count);
+}
+
+static bool is_safe_through_hand_overs(race_checker *c, const memory_access *a, const cell *at,
+                                       record mine, bool stores, horizon h)
 {
     if (!plainly_before(at->write, mine, h) && !is_handed_over(c, a, at->write)) return false;
     for (int i = 0; i < 2 && at->others[i]; i++) {
@@ -60,7 +66,7 @@ INLINE bool is_safe(race_checker *c, const memory_access *a, const cell *at, rec
                     bool stores, horizon h)
 {
     return __builtin_expect(plainly_safe(at, mine, stores, h), 1) ||
-           (c->has_gates && is_safe_through_gates(c, a, at, mine, stores, h));
+           (may_be_handed_over(c) && is_safe_through_hand_overs(c, a, at, mine, stores, h));
 }
 
 /// Keeps the oldest access that is still unordered, and a read beside an atomic where it can.
@@ -162,16 +168,25 @@ INLINE void record_access(race_checker *c, shadow *s, const memory_access *a, re
     record_lanes(c, s, a, left, first_thread, stores, h);
 }
 
+INLINE bool is_before_all_lanes(race_checker *c, const memory_access *a, record earlier, horizon h)
+{
+    return !earlier || (earlier >= h.own && earlier < h.settled) ||
+           (may_be_handed_over(c) && is_handed_over(c, a, earlier));
+}
+
 /// Of lanes that read one element, those that leave a trace. If any thread may read it, they are
 /// the first, the last, and the one that renews its own earlier read, with a spare for that one.
-INLINE lane_mask readers_that_count(shadow *s, const memory_access *a, lane_mask run, horizon h)
+INLINE lane_mask readers_that_count(race_checker *c, shadow *s, const memory_access *a,
+                                    lane_mask run, horizon h)
 {
     const lane_mask last = lane_bit(first_lane(run) + lane_count(run) - 1);
     lane_mask counted = (run & -run) | last | last >> 1;
     const cell_span span = shadow_cells(s, a->offsets[first_lane(run)], a->size);
     for (const cell *at = span.first; at < span.end; at++) {
-        const bool is_settled = !at->write || (at->write >= h.own && at->write < h.settled);
-        if (!is_settled || (at->others[0] | at->others[1]) & RECORD_ATOMIC) return run;
+        if (!is_before_all_lanes(c, a, at->write, h)) return run;
+        for (int i = 0; i < 2; i++)
+            if (at->others[i] & RECORD_ATOMIC && !is_before_all_lanes(c, a, at->others[i], h))
+                return run;
         counted |= lane_bit(at->others[0] % WARP_SIZE);
     }
     return run & counted;
@@ -188,6 +203,10 @@ INLINE void record_plain(race_checker *c, shadow *s, const memory_access *a, rec
         if (left) record_lanes(c, s, a, left, first_thread, stores, h);
         return;
     }
+    if (!stores && a->hull.end - a->hull.start == a->size && lanes_are_adjacent(a->lanes)) {
+        record_lanes(c, s, a, readers_that_count(c, s, a, a->lanes, h), first_thread, stores, h);
+        return;
+    }
     const lane_mask adjacent = lanes_that_follow(a, a->size);
     const bool is_in_rows = lane_count(a->lanes & ~adjacent) <= FEW_RUNS;
     const lane_mask repeats = is_in_rows || stores ? 0 : lanes_that_follow(a, 0);
@@ -197,7 +216,7 @@ INLINE void record_plain(race_checker *c, shadow *s, const memory_access *a, rec
               : is_repeated ? first_run(left, repeats)
                             : left;
         const lane_mask singly = is_in_rows ? record_sectors(c, s, a, run, first_thread, stores, h)
-                                 : is_repeated ? readers_that_count(s, a, run, h)
+                                 : is_repeated ? readers_that_count(c, s, a, run, h)
                                                : run;
         record_lanes(c, s, a, singly, first_thread, stores, h);
     }

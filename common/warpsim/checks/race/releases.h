@@ -6,6 +6,9 @@
  * fence makes a node, and what a thread or an address knows is one node of a graph whose ancestors
  * are the fences that it has heard of. Passing knowledge on takes constant time, and the graph is
  * searched only when two accesses have no other order.
+ *
+ * After a barrier across the grid, every block has a node of its own, but nearly all of their
+ * ancestors are the same. So there is also one search that the blocks share.
  */
 #ifndef CHECKS_RELEASES_H
 #define CHECKS_RELEASES_H
@@ -16,7 +19,14 @@
 typedef uint32_t knowledge;
 
 /** @brief Questions about different roots take turns, so each kind of root has its own search. */
-typedef enum { SEARCH_HEARD, SEARCH_ACQUIRED, SEARCHES } search_kind;
+typedef enum {
+    SEARCH_HEARD,
+    SEARCH_ACQUIRED,
+    SEARCH_SHARED,
+    SEARCH_FOR_SHARED_ROOT,
+    SEARCHES,
+    LISTING_SEARCHES = SEARCH_SHARED, /**< The first few list the releases that they find. */
+} search_kind;
 
 /** @brief What some lanes of a warp did before some time. */
 typedef struct {
@@ -47,18 +57,23 @@ typedef struct {
 typedef struct {
     record time;
     knowledge parents[2];
-    uint32_t release;          /**< One more than its number, or 0. */
+    knowledge inherited; /**< Its latest ancestor from before the turn in which it was made. */
+    uint32_t release;    /**< One more than its number, or 0. */
     uint32_t search[SEARCHES]; /**< The last search that reached it. */
 } release_node;
 
 typedef struct {
     release fence;
-    uint32_t owner;                /**< Its block's number among `owners`. */
-    uint32_t next_found[SEARCHES]; /**< The block's release that was reached before this one. */
+    uint32_t owner; /**< Its block's number among `owners`. */
+    knowledge node;
+    uint32_t previous; /**< The block's release that was made before this one. */
+    uint32_t
+        next_found[LISTING_SEARCHES]; /**< The block's release that was reached before this one. */
 } release_entry;
 
 typedef struct {
-    uint32_t search[SEARCHES], last_found[SEARCHES];
+    uint32_t latest; /**< Its last release. */
+    uint32_t search[LISTING_SEARCHES], last_found[LISTING_SEARCHES];
     uint32_t witnessed; /**< The block's release that last answered a question... */
     knowledge witness;  /**< ...from this node. A later search that gets here can stop. */
 } release_owner;
@@ -76,6 +91,8 @@ typedef struct {
     LIST(release_entry) releases;
     LIST(release_owner) owners;
     table owner_numbers;
+    knowledge before_turn; /**< The last node from before the running block's turn. */
+    uint64_t visits;       /**< To nodes, by all searches. */
     release_search searches[SEARCHES];
 } release_graph;
 
@@ -85,6 +102,10 @@ knowledge knowledge_with_release(release_graph *graph, knowledge before, release
 /** @brief Whether @p known includes a release that came after an access. */
 bool knowledge_covers(release_graph *graph, search_kind kind, knowledge known,
                       const past_access *access);
+
+/** @brief The same by the shared search. That is quick after a grid's barrier, but it may give
+ * false where the answer is true. */
+bool knowledge_plainly_covers(release_graph *graph, knowledge known, const past_access *access);
 
 void release_graph_free(release_graph *graph);
 
