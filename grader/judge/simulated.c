@@ -4,7 +4,7 @@
 #include "grader/judge/compare.h"
 #include "grader/judge/large_size.h"
 #include "grader/judge/resemblance.h"
-#include "grader/judge/timed_run.h"
+#include "grader/judge/timed_aside.h"
 #include "grader/judge/work.h"
 #include "spec/answer.h"
 #include "support/text.h"
@@ -348,17 +348,16 @@ static void conclude(judging *state)
     check_decide(&checks[CHECK_EFFICIENT], status, "%s", waiting);
 }
 
-static void predict_time(judging *state)
+static bool is_to_be_timed(const judging *state)
 {
-    if (state->which->time_budget == 0 || !goes_on_to(state, state->which->timed_size) ||
-        is_decided(state, CHECK_CORRECT))
-        return;
-    timed_run run;
-    timed_run_start(&run, state->which, state->task);
-    state->verdict.time = run.time;
-    const work_comparison work = compare_timed_work(&state->work, &run);
-    run.time = (predicted_time){0};
-    timed_run_stop(&run);
+    return state->which->time_budget != 0 && goes_on_to(state, state->which->timed_size) &&
+           !is_decided(state, CHECK_CORRECT);
+}
+
+static void take_time(judging *state, timed_outcome timed)
+{
+    const work_comparison work = timed.work;
+    state->verdict.time = timed.time;
     if (work == SAME_WORK) return;
 
     try_suspect(state,
@@ -369,6 +368,19 @@ static void predict_time(judging *state)
     state->verdict.time.us = 0;
     text_replace(&state->verdict.time.reason,
                  text_copy("a sample of a large call missed much of its work"));
+}
+
+// Each of these steps has processes of its own.
+static void go_beyond_cases(judging *state)
+{
+    timed_aside timing = {0};
+    if (is_to_be_timed(state)) timing = timed_aside_start(state->which, state->task, &state->work);
+    try_backwards(state);
+    if (!is_decided(state, CHECK_CORRECT)) try_large_sizes(state);
+    if (is_to_be_timed(state))
+        take_time(state, timed_aside_finish(&timing));
+    else
+        timed_aside_drop(&timing);
 }
 
 exercise_verdict judge_on_simulator(const exercise *which, const judge_task *task)
@@ -384,9 +396,7 @@ exercise_verdict judge_on_simulator(const exercise *which, const judge_task *tas
     try_all_cases(&state);
     driver_stop(state.running);
     if (state.can_explain) explain_failure(&state.verdict, which, task, state.first_failure);
-    try_backwards(&state);
-    if (!is_decided(&state, CHECK_CORRECT)) try_large_sizes(&state);
-    predict_time(&state);
+    go_beyond_cases(&state);
     conclude(&state);
     words_free(&state.work.kernels);
     findings_free(&state.warnings);

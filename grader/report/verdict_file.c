@@ -69,7 +69,14 @@ json_t *time_to_json(const predicted_time *time)
     return json;
 }
 
-static predicted_time time_from_json(const json_t *json)
+json_t *time_to_stored_json(const predicted_time *time)
+{
+    json_t *json = time_to_json(time);
+    set_integer(json, "work", (json_int_t)time->work);
+    return json;
+}
+
+predicted_time time_from_json(const json_t *json)
 {
     if (!json) return (predicted_time){0};
     return (predicted_time){.size = (size_t)integer_at(json, "size"),
@@ -89,10 +96,7 @@ void verdict_save(const char *folder, const char *name, const exercise_verdict *
     for (check_kind kind = 0; kind < SIMULATED_CHECKS; kind++)
         json_object_set_new(json, check_name(kind), check_to_json(verdict, &verdict->checks[kind]));
     set_sizes_and_kernels(json, verdict);
-    if (verdict->time.size) {
-        json_object_set_new(json, "time", time_to_json(&verdict->time));
-        set_integer(json_object_get(json, "time"), "work", (json_int_t)verdict->time.work);
-    }
+    if (verdict->time.size) json_object_set_new(json, "time", time_to_stored_json(&verdict->time));
     if (verdict->output) set_text(json, "output", verdict->output);
     json_put(folder, name, json);
 }

@@ -35,7 +35,12 @@ char *predictions_as_text(warpsim *sim);
 /** @brief One check, with its counts if it has any, as results.json has it. */
 json_t *check_to_json(const exercise_verdict *verdict, const check_result *check);
 
+/** @brief As results.json has it. */
 json_t *time_to_json(const predicted_time *time);
+
+/** @brief With all that time_from_json() needs to give the same time again. */
+json_t *time_to_stored_json(const predicted_time *time);
+predicted_time time_from_json(const json_t *json);
 
 /** @brief Gives @p object the verdict's `sizes` and `kernels`, if it has any. */
 void set_sizes_and_kernels(json_t *object, const exercise_verdict *verdict);

@@ -1,5 +1,6 @@
 // `make hint`, `make submit`, `make watch` and `make editor`.
 #include <jansson.h>
+#include <sched.h>
 
 #include "grader/build/lab.h"
 #include "grader/report/results.h"
@@ -78,4 +79,18 @@ Test(loop, the_editor_is_told_about_every_lab)
     json_t *commands = json_get(scratch_folder(), "my labs/build/compile_commands.json");
     cr_assert_eq(json_array_size(commands), all_labs()->count);
     assert_contains(text_at(json_array_get(commands, 0), "directory"), "/my labs");
+}
+
+// With one core nothing runs side by side: not ptxas, not the exercises, not the timed call.
+Test(loop, the_reports_do_not_depend_on_the_number_of_cores)
+{
+    if (usable_cores() == 1) skip_because("there is only one core");
+    use_empty_cache();
+    const char *grade = "make grade BACKEND=sim LAB=3 FROM=solutions REPORT=$SCRATCH";
+    assert_status(
+        shell("%s/all && rm -r $CACHE_FOLDER/{ptxas-*,*/verdicts-*} && taskset -c %d %s/one", grade,
+              sched_getcpu(), grade),
+        0);
+    assert_status(
+        shell("cd $SCRATCH && grep -q '\"predicted\"' one/results.json && diff -r all one"), 0);
 }
