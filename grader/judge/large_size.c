@@ -16,6 +16,7 @@ enum {
 
 // One to a few minutes.
 #define MOST_INSTRUCTIONS 3000000000ULL
+#define MOST_IF_FAINT 1000000000ULL
 
 // Zeros that are only read take no memory, and what is not judged needs no copy. The simulator
 // makes its own inputs, so ours can wait until it has gone.
@@ -47,13 +48,15 @@ uint64_t bytes_of_arguments(const lab_call *call)
 
 // Returns the fault of the call, if it has one.
 static call_outcome run_whole(const exercise *which, const judge_task *task, large_run *run,
-                              uint64_t enough_threads)
+                              const suspicion *suspect)
 {
+    const uint64_t enough_threads = suspect->enough_threads;
     driver_process *running =
         driver_start_large(task, bytes_of_arguments(&run->call) + SPARE_DEVICE_BYTES);
     warpsim *sim = driver_simulator(running);
     warpsim_skip_launches(sim, enough_threads);
-    call_outcome outcome = driver_call(running, which->name, &run->call, MOST_INSTRUCTIONS);
+    call_outcome outcome = driver_call(running, which->name, &run->call,
+                                       suspect->is_faint ? MOST_IF_FAINT : MOST_INSTRUCTIONS);
     run->found = faults_of(sim, &run->call, false, !outcome.fault);
     // A run that has left out a launch proves nothing.
     outcome.is_ours |= enough_threads && warpsim_widest_launch(sim) >= enough_threads;
@@ -88,7 +91,7 @@ large_run large_run_make(const exercise *which, const judge_task *task, const su
     flock(turn, LOCK_EX);
     large_run run = {.call = suspect_call(which, task, suspect)};
     allocate_large(&run.call);
-    const call_outcome outcome = run_whole(which, task, &run, suspect->enough_threads);
+    const call_outcome outcome = run_whole(which, task, &run, suspect);
     decide(which, &run, outcome, suspect);
     free(outcome.fault);
     call_free(&run.call);
