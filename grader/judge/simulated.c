@@ -284,7 +284,9 @@ static void try_backwards(judging *state)
 static bool has_inputs_on_host(const judging *state)
 {
     lab_call call = case_call(state->which, probe_case(state), 0, 0);
-    const bool on_host = call.on_host || bytes_to_load(&call) == 0;
+    bool has_array = false; // It may be empty, as in a product with no depth.
+    for (unsigned i = 0; i < call.count; i++) has_array |= is_input(&call.arguments[i]);
+    const bool on_host = call.on_host || !has_array;
     call_free(&call);
     return on_host;
 }
