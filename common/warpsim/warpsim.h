@@ -73,6 +73,7 @@ const finding *warpsim_finding(const warpsim *sim, size_t index);
 typedef struct {
     char *name;        /**< As the source spells it, without parameters: `sum<256>`. */
     bool from_library; /**< Defined in the toolkit's headers, as Thrust's and CUB's kernels are. */
+    bool votes_at_barrier; /**< Its code has `__syncthreads_count`, `_and` or `_or`. */
     warpsim_counts counts;
     kernel_prediction predicted; /**< Its `blocks` is 0 if no launch was predicted. */
 } warpsim_kernel;

@@ -67,6 +67,8 @@ static bool waits_but_shares_nothing(const warpsim *sim)
 {
     for (size_t i = 0; i < warpsim_kernel_count(sim); i++) {
         const warpsim_counts *counts = &warpsim_kernel_at(sim, i)->counts;
+        // Threads that count or vote at a barrier share through it.
+        if (warpsim_kernel_at(sim, i)->votes_at_barrier) continue;
         if (counts->barriers && !counts->shared_load_requests && !counts->shared_store_requests &&
             !counts->shared_atomics)
             return true;

@@ -119,6 +119,9 @@ static void assert_cause(const built_answer *built, const scored_exercise *score
                   (cause && text_equal(finding_kind_name(cause->kind), answer->says)),
               "expected \"%s\" in:\n%s", answer->says, shown);
     if (answer->mentions) assert_contains(shown, answer->mentions);
+    cr_assert(!strstr(message, "uses no shared memory") ||
+                  !strstr(answer->text, "__syncthreads_count"),
+              "threads that count at a barrier need no shared memory:\n%s", shown);
     assert_marked_lines(built, cause, shown);
     free(message);
     free(shown);

@@ -226,11 +226,20 @@ static cuda_status check_resources(const call *c, const loaded_kernel *kernel)
     return STATUS_OK;
 }
 
+static bool votes_at_barrier(const program *code)
+{
+    LIST_EACH (step, &code->code)
+        if (step->form.role == ROLE_BARRIER && step->out_count) return true;
+    return false;
+}
+
 static warpsim_counts *counts_for(warpsim *sim, loaded_kernel *kernel)
 {
     if (!kernel->counted_as) {
-        LIST_PUSH(&sim->launched, (warpsim_kernel){.name = kernel->name,
-                                                   .from_library = kernel->code->from_library});
+        LIST_PUSH(&sim->launched,
+                  (warpsim_kernel){.name = kernel->name,
+                                   .from_library = kernel->code->from_library,
+                                   .votes_at_barrier = votes_at_barrier(kernel->code)});
         kernel->counted_as = sim->launched.count;
     }
     return &sim->launched.items[kernel->counted_as - 1].counts;

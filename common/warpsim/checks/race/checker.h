@@ -89,6 +89,10 @@ void race_block_ended(void *self, block *b);
  */
 bool is_handed_over(race_checker *c, const memory_access *a, record earlier);
 
+/** @brief Whether a lane of the warp has waited for its `cp.async`, and not met the others since.
+ */
+bool is_known_only_to_copier(const race_checker *c, const memory_access *a, record copy);
+
 /** @brief Takes note of an access to another block's shared memory. */
 void visit_block(race_checker *c, const memory_access *a, record first_thread);
 

@@ -38,6 +38,35 @@ static release end_of_copies(const copy_event *event, copy_queue queue, lanes_pa
     return done;
 }
 
+static bool has_met_since_wait(const race_checker *c, const warp *w)
+{
+    const block_order *b = &c->block->order;
+    return MAX(b->barrier_time, b->warps[w->number].last_sync) > warp_gates_of(c, w)->waited_at;
+}
+
+static void note_wait(race_checker *c, const warp *w, record committed)
+{
+    warp_gates *own = warp_gates_of(c, w);
+    if (has_met_since_wait(c, w)) own->shared_before = own->awaited_before;
+    own->awaited_before = MAX(own->awaited_before, committed);
+    own->waited_at = c->order.now;
+}
+
+// One node stands for the copies of all the lanes that wait together, which is far quicker than a
+// node for each lane. This takes back what that allows too soon. Gates and fences get the benefit
+// of the doubt.
+bool is_known_only_to_copier(const race_checker *c, const memory_access *a, record copy)
+{
+    if (!(copy & RECORD_ASYNC) || (copy & RECORD_THREAD) / WARP_SIZE != a->warp->number ||
+        !a->is_plain || c->has_fences || has_met_since_wait(c, a->warp))
+        return false;
+    const past_access past = past_of(c, copy);
+    const warp_gates *own = warp_gates_of(c, a->warp);
+    return past.queue == QUEUE_COPIES && past.block == c->block->order.number &&
+           !own->has_used_gate && past.when >= own->shared_before &&
+           past.when < own->awaited_before;
+}
+
 static void await_groups(race_checker *c, const copy_event *event)
 {
     group_list *groups = &warp_gates_of(c, event->warp)->groups[event->queue];
@@ -52,6 +81,7 @@ static void await_groups(race_checker *c, const copy_event *event)
         group->lanes &= ~(event->covers == COVERS_READS ? settled : settled | newest);
         settled |= newest;
         if (!newest) continue;
+        if (event->queue == QUEUE_COPIES) note_wait(c, event->warp, group->time);
         const release done = end_of_copies(event, event->queue, (lanes_past){newest, group->time});
         order_learn(&c->order, &c->block->order, event->warp, newest,
                     order_with_release(&c->order, (view){0}, done));
@@ -80,6 +110,7 @@ static void tie_copies(race_checker *c, const copy_event *event, gate *g)
 static void use_gate(race_checker *c, const copy_event *event, gate *g)
 {
     block_order *b = &c->block->order;
+    if (event->stage != GATE_OPENED) warp_gates_of(c, event->warp)->has_used_gate = true;
     if (event->stage == ARRIVED) {
         g->gathering =
             order_depart(&c->order, b, event->warp, event->lanes, event->covers, g->gathering);
@@ -131,6 +162,7 @@ bool is_handed_over(race_checker *c, const memory_access *a, record earlier)
 {
     const block_order *b = &c->block->order;
     if (a->region->kind == REGION_SHARED && (earlier & ~RECORD_ASYNC) < b->started) return true;
+    if (is_known_only_to_copier(c, a, earlier)) return false;
     // What holds for the access of a whole warp holds for each lane's part.
     const record keys[] = {earlier | RECORD_WIDTH | (WARP_SIZE - 1), earlier};
     warp_gates *w = warp_gates_of(c, a->warp);

@@ -22,6 +22,10 @@ enum { KNOWN_RECORDS = 128 };
 
 typedef struct {
     group_list groups[QUEUE_SIGNALLED]; /**< Those not awaited, oldest first. */
+    record waited_at;                   /**< Its last wait for `cp.async`... */
+    record awaited_before;              /**< ...which was for the copies before this. */
+    record shared_before; /**< For copies before this, the lanes have met since their wait. */
+    bool has_used_gate;
     /** Records that some lanes are known to be after. A tile is read many times. */
     struct {
         record earlier;

@@ -187,7 +187,9 @@ static race_cause judge_unlocked(const suspect *s, record other)
 
 static race_cause judge_against_copy(const suspect *s, record copy)
 {
-    if (is_from_earlier_block(s, copy) || copy & s->mine & RECORD_ATOMIC || is_heard(s, copy))
+    if (is_from_earlier_block(s, copy) || copy & s->mine & RECORD_ATOMIC) return CAUSE_NONE;
+    if (is_heard(s, copy) && ((copy & RECORD_THREAD) == s->thread ||
+                              !is_known_only_to_copier(s->checker, s->access, copy)))
         return CAUSE_NONE;
     // If its own thread has waited for it, what is missing is a barrier.
     const suspect starter = {.checker = s->checker, .thread = copy & RECORD_THREAD};

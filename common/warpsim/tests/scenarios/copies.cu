@@ -42,6 +42,21 @@ template <int spared, bool syncs, int half> __global__ void two_groups(int *w)
     if (threadIdx.x >= 32) check(tiles[half], half * COUNT);
 }
 
+// Each thread reads what its neighbour in the warp has copied, and then its own.
+template <int rounds_that_sync> __global__ void from_neighbour(int *w)
+{
+    __shared__ int tiles[2][COUNT];
+    for (int i = 0; i < 2; i++) {
+        __pipeline_memcpy_async(&tiles[i][threadIdx.x], &w[threadIdx.x], sizeof *w);
+        __pipeline_commit();
+        __pipeline_wait_prior(0);
+        assert(tiles[i][threadIdx.x] == threadIdx.x + 1);
+        if (i) assert(tiles[0][threadIdx.x ^ 2] == (threadIdx.x ^ 2) + 1);
+        if (i < rounds_that_sync) __syncwarp();
+        assert(tiles[i][threadIdx.x ^ 1] == (threadIdx.x ^ 1) + 1);
+    }
+}
+
 __global__ void never_committed(int *w)
 {
     __shared__ int tile[COUNT];
@@ -158,6 +173,9 @@ static const scenario ALL[] = {
     {"first_group_awaited", numbered<two_groups<1, true, 0>>, FINE},
     {"second_group_not_awaited", numbered<two_groups<1, true, 1>>, PENDING},
     {"no_barrier_after_wait", numbered<two_groups<0, false, 0>>, "error", "[shared-race]"},
+    {"lanes_meet_after_wait", numbered<from_neighbour<2>>, FINE},
+    {"lanes_never_meet", numbered<from_neighbour<0>>, "error", "[shared-race]"},
+    {"lanes_meet_only_once", numbered<from_neighbour<1>>, "error", "[shared-race]"},
     {"never_committed", numbered<never_committed>, PENDING},
     {"overwrites_while_read", numbered<overwrites_while_read>, "error", "may not have read yet"},
     {"fills_with_zero", numbered<fills_with_zero>, FINE},
