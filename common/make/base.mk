@@ -62,7 +62,7 @@ $(foreach style,$(shell find common grader -name '*.css'),$(eval $(call objects,
 
 # A power cut can leave a file empty even after a rename. None that we build is, so those go.
 -include $(shell find $(addprefix $(BUILD)/,obj lib bin sanitized/obj) -type f -not -name '*.draft~*' \
-    \( -empty -delete -o -name '*.o.d' -print \) 2>/dev/null)
+    $(if $(BEYOND_LOOP),,-not -regex '.*/\(tests\|sanitized\)/.*') \( -empty -delete -o -name '*.o.d' -print \) 2>/dev/null)
 
 .PHONY: FORCE help setup doctor clean
 HASH := \#

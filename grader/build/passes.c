@@ -16,7 +16,8 @@ enum { PASS_GIGABYTES = 1, PASS_TIME_SHARE = 3 };
 
 typedef struct {
     words variables, host, device;
-    char *last; // Compiles the host's code, with the device's inside it.
+    char *check; // Only looks for errors in the PTX, and writes nothing. It may be NULL.
+    char *last;  // Compiles the host's code, with the device's inside it.
 } plan;
 
 static void plan_free(plan *steps)
@@ -24,6 +25,7 @@ static void plan_free(plan *steps)
     words_free(&steps->variables);
     words_free(&steps->host);
     words_free(&steps->device);
+    free(steps->check);
     free(steps->last);
 }
 
@@ -47,6 +49,10 @@ static bool read_plan(char *listing, plan *steps)
             words_add(&steps->variables, "%s", line);
             continue;
         }
+        if (!steps->check && text_starts_with(line, "ptxas -arch=compute_")) {
+            steps->check = text_copy(line);
+            continue;
+        }
         if (steps->last)
             words_add(strstr(steps->last, ".cpp4.ii") ? &steps->host : &steps->device, "%s",
                       steps->last);
@@ -55,6 +61,7 @@ static bool read_plan(char *listing, plan *steps)
     return steps->host.count && steps->device.count;
 }
 
+// The warnings come out in nvcc's order.
 static words script_for(const plan *steps)
 {
     AUTO_FREE char *host = words_join(&steps->host, " && ");
@@ -63,9 +70,12 @@ static words script_for(const plan *steps)
     words_extend(&command, &steps->variables);
     words_split(&command, "sh -c");
     words_add(&command,
-              "{ %s; } >device.log 2>&1 & %s && wait $! && cat device.log && "
-              "cmp lab*.module_id second-*.module_id && { (echo >&%d) 2>/dev/null; %s; }",
-              device, host, SANDBOX_FIRST_SOCKET, steps->last);
+              "{ %s; } >device.log 2>&1 & %s && wait $! && cmp lab*.module_id second-*.module_id "
+              "|| exit\n"
+              "(echo >&%d) 2>/dev/null\n"
+              "%s >>device.log 2>&1 & %s >last.log 2>&1 && wait $! && cat device.log last.log",
+              device, host, SANDBOX_FIRST_SOCKET, steps->check ? steps->check : "true",
+              steps->last);
     return command;
 }
 

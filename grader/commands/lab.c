@@ -8,6 +8,7 @@
 #include "grader/build/card.h"
 #include "grader/build/diagnose.h"
 #include "grader/commands/commands.h"
+#include "grader/judge/suites.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -110,7 +111,10 @@ int command_lab(char **arguments)
     char *folder = scratch_create();
     AUTO_FREE char *program = text_format("%s/program", folder);
     AUTO(words_free) words inputs = {0};
+    pid_t ahead = 0;
     if (made.status == BUILD_DONE) {
+        // `make grade` mostly follows, and a core is idle.
+        if (target == BACKEND_SIM && usable_cores() > 1) ahead = suite_link_ahead(&made);
         words_split(&inputs, arguments[made.target == BACKEND_SIM ? 1 : 2]);
         words_add(&inputs, BUILD_FOLDER "/obj/grader/driver/missing.o");
         print_note(explain_leftover_main(&file, made.symbols));
@@ -124,6 +128,7 @@ int command_lab(char **arguments)
         keep_program(which, program);
         status = run_harness(which, program);
     }
+    if (ahead) child_status(ahead);
     scratch_destroy(folder);
     return status;
 }

@@ -5,8 +5,10 @@
 #include <criterion/parameterized.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "grader/judge/cache.h"
 #include "grader/judge/private_cases.h"
 #include "grader/options.h"
 #include "grader/report/verdict_file.h"
@@ -138,12 +140,46 @@ words driver_link_inputs(void)
     return inputs;
 }
 
+#define LINKED_AHEAD BUILD_FOLDER "/linked-ahead"
+
+// The cache's folder stands for the object, and the grader's version for all else in the program.
+static char *name_when_linked_ahead(const build *made)
+{
+    return text_format("lab%d-%s-%s", made->file->lab->number, basename(made->cache),
+                       grader_version());
+}
+
+pid_t suite_link_ahead(build *made)
+{
+    const pid_t linker = child_start();
+    if (linker > 0) return linker;
+    AUTO_FREE char *earlier = text_format(LINKED_AHEAD "/lab%d-*", made->file->lab->number);
+    AUTO(words_free) words stale = paths_like(earlier), driver = driver_link_inputs();
+    LIST_EACH (path, &stale) unlink(*path);
+    char *workshop = scratch_create();
+    AUTO_FREE char *name = name_when_linked_ahead(made),
+                   *program = text_format("%s/program", workshop);
+    if (build_link(made, &driver, workshop)) folder_copy_in(LINKED_AHEAD, name, program);
+    scratch_destroy(workshop);
+    _exit(EXIT_SUCCESS);
+}
+
+static bool take_linked_ahead(const build *made, const char *workshop)
+{
+    AUTO_FREE char *name = name_when_linked_ahead(made);
+    AUTO_FREE char *path = text_format(LINKED_AHEAD "/%s", name),
+                   *program = text_format("%s/program", workshop);
+    size_t size = 0;
+    AUTO_FREE char *bytes = file_read(path, SIZE_MAX, &size);
+    return size && bytes && file_write(program, bytes, size) && chmod(program, 0755) == 0;
+}
+
 bool suite_run(build *made, const suite_request *asked, const char *folder)
 {
     words driver = driver_link_inputs();
     if (made->target == BACKEND_GPU) words_add(&driver, BUILD_FOLDER "/card/cold_cache.o");
     char *workshop = scratch_create();
-    const bool linked = build_link(made, &driver, workshop);
+    const bool linked = take_linked_ahead(made, workshop) || build_link(made, &driver, workshop);
     if (linked) {
         copy_source(made->file, workshop);
         order_exercises(made, asked, workshop, folder);

@@ -23,6 +23,12 @@ typedef struct {
 words driver_link_inputs(void);
 
 /**
+ * @brief Starts a process that links a build for the simulator now, so that suite_run() need not.
+ * @return The process, to wait for. Only the latest program of each lab is kept.
+ */
+pid_t suite_link_ahead(build *made);
+
+/**
  * @brief Leaves a verdict file for each exercise in @p folder. The build decides the back end.
  * @return False if the build does not link; its status and message then say why.
  */

@@ -94,3 +94,17 @@ Test(loop, the_reports_do_not_depend_on_the_number_of_cores)
     assert_status(
         shell("cd $SCRATCH && grep -q '\"predicted\"' one/results.json && diff -r all one"), 0);
 }
+
+Test(loop, a_program_that_was_linked_ahead_serves_only_its_own_version_of_the_file)
+{
+    if (usable_cores() == 1) skip_because("nothing is linked ahead on one core");
+    copy_checkout();
+    // In the program's place is one that cannot start, so its use shows.
+    const char *spoilt =
+        shell(IN_COPY "cp solutions/01*/lab1.cu labs/01*/ && make lab1 >/dev/null && "
+                      "echo spoilt | tee build/linked-ahead/* && make grade LAB=1")
+            .output;
+    assert_contains(spoilt, "could not be started");
+    assert_contains(shell(IN_COPY "echo | tee -a labs/01*/lab1.cu && make grade LAB=1").output,
+                    "100/100");
+}

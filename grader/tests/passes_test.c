@@ -10,6 +10,14 @@ static const char noisy[] = "#warning from both passes\n"
                             "namespace { __global__ void mark(int *x) { int idle; *x = 1; } }\n"
                             "int run(int *x) { mark<<<1, 1>>>(x); }\n";
 
+static words nvcc_command(void)
+{
+    words command = {0};
+    build_add_nvcc(&command, NULL, BACKEND_SIM);
+    words_split(&command, "-D_GLIBCXX_BITS_SPECFUN_H -c lab1.cu -o lab1.o");
+    return command;
+}
+
 // The code, the data and the PTX.
 static const char *contents_of(const char *object)
 {
@@ -23,9 +31,7 @@ static const char *contents_of(const char *object)
 Test(passes, give_the_object_and_the_warnings_that_nvcc_gives)
 {
     scratch_file("lab1.cu", noisy);
-    words command = {0};
-    build_add_nvcc(&command, NULL, BACKEND_SIM);
-    words_split(&command, "-D_GLIBCXX_BITS_SPECFUN_H -c lab1.cu -o lab1.o");
+    const words command = nvcc_command();
     // nvcc lists its commands for another file in another folder, and the cache keeps them.
     use_empty_cache();
     assert_status(shell("cd \"$SCRATCH\" && mkdir cache other && echo '#error' >other/lab1.cu"), 0);
@@ -45,11 +51,17 @@ Test(passes, give_the_object_and_the_warnings_that_nvcc_gives)
     cr_assert(strcmp(our_object, contents_of("lab1.o")) == 0);
 }
 
+Test(passes, ptx_that_does_not_assemble_is_a_failure)
+{
+    scratch_file("lab1.cu", "__global__ void wrong() { asm(\"no_such.u32;\"); }\n");
+    const words command = nvcc_command();
+    cr_assert_null(passes_run(scratch_folder(), 60, &command, 0));
+    assert_contains(shell("cat \"$SCRATCH/device.log\"").output, "no_such");
+}
+
 Test(passes, an_error_in_the_devices_pass_alone_is_a_failure)
 {
     scratch_file("lab1.cu", "#ifdef __CUDA_ARCH__\n#error\n#endif\nvoid run() {}\n");
-    words command = {0};
-    build_add_nvcc(&command, NULL, BACKEND_SIM);
-    words_split(&command, "-D_GLIBCXX_BITS_SPECFUN_H -c lab1.cu -o lab1.o");
+    const words command = nvcc_command();
     cr_assert_null(passes_run(scratch_folder(), 60, &command, 0));
 }
