@@ -98,11 +98,23 @@ static double usual_element(const lab_call *call, const argument *x, size_t inde
     }
 }
 
-// One element of each row stands out, so that no pass may miss it. In the first row it is the last.
-static bool stands_out(const argument *x, size_t index)
+// A few elements stand out, so that no pass may miss them. Wide loads leave over a row's last
+// elements, and the first ones of a row that starts at an odd address.
+static bool is_row_end(const argument *x, size_t index)
 {
-    const size_t columns = x->rule.terms, row = index / columns;
-    return index % columns == (row == 0 ? columns - 1 : random_at(~x->seed, row) % columns);
+    return index % x->rule.terms == 0 || (index + 1) % x->rule.terms == 0;
+}
+
+static bool is_picked(const argument *x, size_t index)
+{
+    return index % x->rule.terms == random_at(~x->seed, index / x->rule.terms) % x->rule.terms;
+}
+
+// A maximum that misses an element goes wrong only if that one stands alone.
+static bool is_peak(const argument *x, size_t index)
+{
+    const size_t columns = x->rule.terms;
+    return index < columns ? index == columns - 1 : index == columns || is_picked(x, index);
 }
 
 static double softmax_element(const lab_call *call, const argument *x, size_t index)
@@ -111,16 +123,17 @@ static double softmax_element(const lab_call *call, const argument *x, size_t in
     const double usual = usual_element(call, x, index);
     if (call->values != EXTREME) return usual;
     const double level = far_from_zero * between_ones(x->seed + 1, index / x->rule.terms);
-    return level + usual + (stands_out(x, index) ? past_overflow : 0);
+    return level + usual + (is_peak(x, index) ? past_overflow : 0);
 }
 
 static double norm_element(const lab_call *call, const argument *x, size_t index)
 {
-    const double usual = usual_element(call, x, index);
+    const double usual = usual_element(call, x, index),
+                 outlier = spread * sqrt((double)x->rule.terms);
     switch (call->values) {
     case DUPLICATE: return 1;
     case REVERSED: return usual * sqrt(epsilon) / spread; // Here epsilon matters.
-    case EXTREME: return stands_out(x, index) ? spread * sqrt((double)x->rule.terms) : usual;
+    case EXTREME: return is_row_end(x, index) || is_picked(x, index) ? usual + outlier : usual;
     default: return usual;
     }
 }
@@ -129,7 +142,7 @@ static double norm_element(const lab_call *call, const argument *x, size_t index
 
 static void add_result_rows(lab_call *call, shape size)
 {
-    add_output(call, "y", FLOATS, call->n);
+    add_output(call, "y", FLOATS, call->n)->columns = size.columns;
     add_size(call, "rows", size.rows);
     add_size(call, "columns", size.columns);
 }
@@ -151,12 +164,26 @@ static void softmax_arguments(lab_call *call)
     add_softmax_arguments(call, choose_shape(call, true));
 }
 
+static const char *name_of_rows(pattern values)
+{
+    switch (values) {
+    case NEGATIVE: return "rows whose mean is far from 0";
+    case EXTREME: return "rows in which a few elements stand out";
+    case DUPLICATE: return "rows of equal values";
+    case REVERSED: return "rows whose variance is below epsilon";
+    default: return NULL;
+    }
+}
+
 static void norm_arguments(lab_call *call)
 {
     const shape size = choose_shape(call, true);
-    add_input(call, "x", FLOATS, call->n, (input_rule){norm_element, .terms = size.columns});
-    add_input(call, "scale", FLOATS, size.columns, (input_rule){.element = column_element});
-    add_input(call, "shift", FLOATS, size.columns, (input_rule){.element = column_element});
+    const input_rule of_rows = {norm_element, .terms = size.columns, .sets_bounds = true},
+                     of_columns = {column_element, .sets_bounds = true};
+    add_input(call, "x", FLOATS, call->n, of_rows);
+    add_input(call, "scale", FLOATS, size.columns, of_columns);
+    add_input(call, "shift", FLOATS, size.columns, of_columns);
+    call->shape_name = name_of_rows(call->values);
     add_result_rows(call, size);
 }
 

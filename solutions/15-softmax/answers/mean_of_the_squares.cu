@@ -1,6 +1,6 @@
 // The variance is a difference of two large numbers, which cancel.
 // expect: layer_norm_fast: fail correct
-// says: all-negative
+// says: mean is far from 0
 #include <float.h>
 #include <math.h>
 
