@@ -60,7 +60,7 @@ VECTORISED void block_start(block *b, extent index)
     b->number = index.x + l->grid.x * (index.y + (uint64_t)l->grid.y * index.z);
     b->index = index;
     if (b->has_gates) memset(b->barriers, 0, sizeof b->barriers);
-    b->is_followed = b->has_ended = b->has_gates = false;
+    b->is_followed = b->has_ended = b->was_overtaken = b->has_gates = false;
     memset(b->shared.bytes, GARBAGE_BYTE, b->shared.size);
     for (warp *w = b->warps, *end = w + l->block_warps; w < end; w++) {
         if (w->is_watched || l->starts_tagged)
@@ -94,5 +94,10 @@ turn_result block_run(block *b)
             barrier_open_for_all(b);
         else if (!may_go_on)
             return TURN_HELD_UP;
+        // By its first barrier a block has drawn its ticket, if it uses one.
+        if (l->machine->runs_backwards && !b->was_overtaken) {
+            b->was_overtaken = true;
+            return TURN_STEPPED_ASIDE;
+        }
     }
 }

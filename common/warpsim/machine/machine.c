@@ -92,6 +92,15 @@ static bool choose_cluster(scheduler *s, uint64_t *number)
     return !s->all_have_started;
 }
 
+/// Clusters resume in the order of this list. Backwards, a later one overtakes the earlier ones.
+static void keep_resident(scheduler *s, cluster *c)
+{
+    LIST_PUSH(&s->resident, c);
+    if (!s->launch->machine->runs_backwards) return;
+    memmove(s->resident.items + 1, s->resident.items, (s->resident.count - 1) * sizeof c);
+    s->resident.items[0] = c;
+}
+
 /// Starts clusters until @p wanted of them have stepped aside, or one ends while others wait.
 static void start_blocks(scheduler *s, size_t wanted)
 {
@@ -105,7 +114,7 @@ static void start_blocks(scheduler *s, size_t wanted)
         l->blocks_started += l->cluster_blocks;
         cluster_start(c, number);
         if (!give_turn(s, c)) {
-            LIST_PUSH(&s->resident, c);
+            keep_resident(s, c);
             wanted--;
         } else if (s->resident.count) {
             return;
@@ -150,7 +159,7 @@ void machine_run(machine *m, launch *l)
              l->cluster_blocks;
     while ((!s.all_have_started || s.resident.count) && !l->outcome) {
         // Doubling keeps a barrier across the whole grid from taking a pass for each block.
-        if (!resume_blocks(&s)) start_blocks(&s, MAX(s.resident.count, 1));
+        if (!resume_blocks(&s)) start_blocks(&s, MAX(s.resident.count, m->runs_backwards ? 2 : 1));
     }
 
     if (m->on_progress)

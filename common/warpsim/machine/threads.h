@@ -148,9 +148,9 @@ typedef struct block {
     warp *warps;
     bool is_followed; /**< An observer sets it as the block starts, to hear of each instruction. */
     const struct access_hook *access_hooks[2]; /**< Who hears of its other, and shared, accesses. */
-    bool read_hole; /**< In a sample: it has read a part of a table that no block wrote. */
     bool has_ended;
-    bool has_gates; /**< Some thread has waited at something other than `__syncthreads()`. */
+    bool was_overtaken; /**< When running backwards, it has let the later blocks go first. */
+    bool has_gates;     /**< Some thread has waited at something other than `__syncthreads()`. */
     named_barrier barriers[BLOCK_BARRIERS];
 } block;
 
