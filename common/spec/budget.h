@@ -25,6 +25,7 @@ typedef enum {
     DIVERGENCE,
     INSTRUCTIONS,
     OFF_TENSOR_CORES,
+    PLAIN_LOADS,
     MEASURES,
 } measure_kind;
 

@@ -18,6 +18,7 @@
     X(global_load_requests)                                                                      \
     X(global_load_sectors) /* the 32-byte sectors that each request touched */                   \
     X(global_load_bytes)   /* summed over lanes */                                               \
+    X(async_load_bytes)    /* those of them that asynchronous copies loaded */                   \
     X(global_store_requests)                                                                     \
     X(global_store_sectors)                                                                      \
     X(global_store_bytes)                                                                        \

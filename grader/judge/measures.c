@@ -33,6 +33,13 @@ static double off_tensor_cores_of(const warpsim *sim, const lab_call *call)
     return ratio(call->multiply_adds - on_them, call->multiply_adds);
 }
 
+static double plain_loads_of(const warpsim *sim, const lab_call *call)
+{
+    (void)call;
+    const warpsim_counts own = own_counts(sim);
+    return ratio(own.global_load_bytes - own.async_load_bytes, own.global_load_bytes);
+}
+
 static double traffic_of(const warpsim *sim, const lab_call *call)
 {
     const warpsim_counts own = own_counts(sim);
@@ -183,6 +190,12 @@ const measure measures[MEASURES] = {
                           off_tensor_cores_of,
                           "It is 0 if the tensor cores did as many multiply-adds as the answer "
                           "needs, and 1 if they did none."},
+    [PLAIN_LOADS] = {"share of the bytes loaded with no async copy",
+                     "A plain load goes through a register, and the thread waits for it. Fill the "
+                     "tiles with cp.async, and multiply one slice while the next is on its way.",
+                     plain_loads_of,
+                     "It is 0 if cp.async or the copy engine made all the loads from global "
+                     "memory, and 1 if they made none."},
     [TRAFFIC] = {"bytes moved per byte needed",
                  "Memory moves in 32-byte sectors. Accesses are coalesced when neighbouring "
                  "threads of a warp "

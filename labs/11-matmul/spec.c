@@ -58,7 +58,7 @@ static void product_arguments(lab_call *call)
     if (call->purpose == FOR_BENCHMARK) k = size > INT_MAX ? HUGE_DEPTH : m;
     add_input(call, "a", FLOATS, m * k, summable(k, 2));
     add_input(call, "b", FLOATS, k * n, summable(k, 2));
-    add_output(call, "c", FLOATS, m * n);
+    add_output(call, "c", FLOATS, m * n)->columns = n;
     add_size(call, "m", m);
     add_size(call, "n", n);
     add_size(call, "k", k);

@@ -92,7 +92,7 @@ static void add_arguments(lab_call *call, shape product, size_t k)
     argument *a = add_input(call, "a", HALVES, m * k, summable(k, 2));
     if (call->purpose == FOR_BENCHMARK) a->rule.element = repeating_element;
     add_input(call, "bt", HALVES, n * k, summable(k, 2));
-    add_output(call, "c", FLOATS, m * n);
+    add_output(call, "c", FLOATS, m * n)->columns = n;
     add_size(call, "m", m);
     add_size(call, "n", n);
     add_size(call, "k", k);
@@ -165,7 +165,10 @@ EXERCISE(hgemm_wmma, product_arguments, PRODUCT,
 
 // A shared tile of side T fetches 4 / T bytes for each multiply-add, and a lone warp's square 0.25.
 EXERCISE(hgemm_pipelined, product_arguments, PRODUCT,
-         .budgets = {{OFF_TENSOR_CORES, 0.5}, {FETCHES_PER_PRODUCT, 0.14}, {CONFLICT_RATE, 5.5}})
+         .budgets = {{OFF_TENSOR_CORES, 0.5},
+                     {FETCHES_PER_PRODUCT, 0.14},
+                     {PLAIN_LOADS, 0.5},
+                     {CONFLICT_RATE, 5.5}})
 
 EXERCISE(hgemm_fast, fast_arguments, PRODUCT, .time_budget = 2,
          .budgets = {{OFF_TENSOR_CORES, SHOWN_ONLY}, {FETCHES_PER_PRODUCT, SHOWN_ONLY}})

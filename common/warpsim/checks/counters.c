@@ -15,6 +15,7 @@ INLINE access_cost count_global(warpsim_counts *c, const memory_access *a)
     *(loads ? &c->global_load_requests : &c->global_store_requests) += !a->is_sequel;
     *(loads ? &c->global_load_sectors : &c->global_store_sectors) += sectors;
     *(loads ? &c->global_load_bytes : &c->global_store_bytes) += bytes;
+    if (loads && form_copies(&a->step->form)) c->async_load_bytes += bytes;
     return (access_cost){sectors, MIN(sectors, ROUND_UP(bytes, SECTOR_BYTES) / SECTOR_BYTES)};
 }
 
