@@ -138,6 +138,8 @@ static bool fits_with_values(const inquiry *q, const suspicion *at)
 static bool settle_faint_sign(inquiry *q, suspicion at, good_sign lost)
 {
     q->settled |= lost;
+    at.n = exercise_contract_size(q->which);
+    at.purpose = FOR_GRADER;
     at.is_faint = true;
     at.needs_values = lost & SIGNS_FOR_VALUES;
     at.cause = lost == WIDE_COUNTS
@@ -203,8 +205,10 @@ void suspect_large_sizes(const exercise *which, const judge_task *task, size_t k
 
     // A float rounds this size down to whole tiles.
     const size_t past_tiles = 1 + (largest > MANY_TILES ? MANY_TILES : FLOAT_PRECISION);
+    // One sample serves for both sizes if only their tails differ.
+    const size_t first = largest == past_tiles + 2 ? past_tiles : largest;
     // A timed answer must be right too. A spec may choose other shapes or budgets by the pattern.
-    const suspicion calls[] = {{largest, RANDOM, .purpose = FOR_GRADER},
+    const suspicion calls[] = {{first, RANDOM, .purpose = FOR_GRADER},
                                {which->allowed_size(past_tiles), RANDOM, .purpose = FOR_GRADER},
                                {which->timed_size, RANDOM, .purpose = FOR_TIMING},
                                {largest, SORTED, .purpose = FOR_GRADER},
@@ -212,7 +216,8 @@ void suspect_large_sizes(const exercise *which, const judge_task *task, size_t k
                                {largest, EXTREME, .purpose = FOR_GRADER}};
     for (const suspicion *at = calls; at < calls + COUNT_OF(calls); at++) {
         if (at->n > largest || (at->purpose == FOR_TIMING && !which->time_budget)) continue;
-        if (at > calls && has_same_scalars(&q, at, calls)) continue;
+        const suspicion plain = {at->values == RANDOM ? first : largest, .purpose = FOR_GRADER};
+        if (at > calls && has_same_scalars(&q, at, &plain)) continue;
         if (!examine(&q, at)) return;
     }
 }
