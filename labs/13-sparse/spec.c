@@ -232,10 +232,12 @@ static double edge_end(const lab_call *call, const argument *columns, size_t edg
     if (is_wide_tree(call)) return (double)tree_edge_end(call, edge);
     const size_t n = call->n, anywhere = random_at(columns->seed, edge) % n;
     const size_t width = n / LAYERS + 1, layer = edge / LAYER_DEGREE / width;
+    // All of a layer's first edges meet. A queue that takes that vertex each time must overflow.
+    const size_t in_layer = edge % LAYER_DEGREE == 0 ? 0 : anywhere % width;
     switch (shape_pattern(call)) {
     case NEGATIVE: return (double)(n > LONGEST_PATH ? edge % n : (edge + n - 1) % n);
     case EXTREME: return (double)edge;
-    case DUPLICATE: return (double)(((layer + 1) * width + anywhere % width) % n);
+    case DUPLICATE: return (double)(((layer + 1) * width + in_layer) % n);
     case REVERSED: return (double)anywhere;
     default: return (double)(anywhere - (anywhere % ONE_HIDDEN_IN == 1));
     }

@@ -1,5 +1,5 @@
 // A plain test and a plain store let two threads queue one vertex.
-// expect: bfs_levels: fail safe
+// expect: bfs_levels: fail correct
 // says: global-race
 #include "lab.h"
 
