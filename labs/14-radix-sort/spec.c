@@ -45,9 +45,20 @@ EXERCISE(compact, compact_arguments, compact_answer, .counted_size = 1 << 16,
 
 enum { KEY_BITS = 32 };
 
+// No key is negative, so that pattern has small ones. They take an odd number of passes of 1, 4 or
+// 8 bits. An answer that skips the other passes is then left with its result in `scratch`.
+static double key_to_sort(const lab_call *call, const argument *keys, size_t index)
+{
+    enum { SMALL_KEYS = 1 << 19 };
+    const double key = integer_element(call, keys, index);
+    return call->values == NEGATIVE ? fmod(key, SMALL_KEYS) : key;
+}
+
 static void sort_arguments(lab_call *call)
 {
-    const argument *keys = add_updated(call, "keys", UNSIGNEDS, call->n, integers(INT_MAX));
+    const argument *keys =
+        add_updated(call, "keys", UNSIGNEDS, call->n, (input_rule){key_to_sort, .limit = INT_MAX});
+    if (call->values == NEGATIVE) call->shape_name = "small keys";
     add_scratch(call, "scratch", UNSIGNEDS, call->n);
     add_size(call, "n", call->n);
     // The passes' tables of counts add up to this much. A library's sort reads five times the keys.

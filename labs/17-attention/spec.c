@@ -20,8 +20,11 @@ enum {
     // In a call with more rows, the queries of a head repeat. The CPU then needs no minutes.
     MANY_ROWS = 2048,
     DISTINCT_QUERIES = 61,
-    // A case of more than this has one head, whose scores are far more than it may store.
-    ONE_HEAD_ROWS = 512,
+    // A case of more than this has one head, whose scores are far more than it may store. The
+    // largest case is a little longer, so it goes round a ring of four tiles of 128.
+    ONE_HEAD_ROWS = 500,
+    // One case has this length, which leaves nothing over for any usual tile.
+    WHOLE_TILES = 128,
     SPARE_BYTES = 64 << 10,
     // Two columns steer the scores. One adds -128 or 128 to all of a query's scores. The other
     // makes them rise or fall by 128 from the first key to the last.
@@ -50,6 +53,7 @@ static shape heads_of(size_t rows, size_t length)
 static shape graded_shape(size_t rows, pattern values)
 {
     if (rows == 1 && values != RANDOM) return (shape){0, 3};
+    if (rows == FEW_ROWS && values == RANDOM) return (shape){1, WHOLE_TILES};
     if (rows <= FEW_ROWS) return (shape){values == RANDOM ? 1 : 2, rows};
     if (rows <= ONE_HEAD_ROWS) return (shape){2, rows / 2};
     if (values == SORTED) return (shape){MAX(rows / LONGEST, 1), MIN(rows, LONGEST)};
