@@ -63,7 +63,7 @@ static size_t graded_depth(size_t size, pattern values)
 {
     // Less than a slice, whole slices, and a slice with a ragged end.
     static const size_t depths[] = {16, 32, 64, 16, 80, 48, 16};
-    if (size >= FULL_SIZE) return FULL_DEPTH;
+    if (size >= FULL_SIZE && values == RANDOM) return FULL_DEPTH;
     if (size > SMALL_SIZE) return size == COUNTED_SIZE ? COUNTED_DEPTH : RAGGED_DEPTH;
     if (size == EVERY_PATTERN_SIZE && values == DUPLICATE) return 0;
     if (size == DEEP_SIZE && values == RANDOM) return DEEPEST;
