@@ -57,18 +57,21 @@ VECTORISED static void vote(meeting *m)
         m->results[0][lane] = mode == MODE_BALLOT ? ayes : -(uint32_t)passes;
 }
 
-static void match(meeting *m)
+VECTORISED static void match(meeting *m)
 {
     const ptx_form *form = &m->parts[0].step->form;
     uint64_t keys[WARP_SIZE] = {0};
     for (unsigned i = 0; i < m->part_count; i++)
         FOR_EACH_LANE (lane, m->parts[i].lanes)
             keys[lane] = extend(read_lane(m->warp, m->parts[i].step->in[0], lane), form->type);
-    FOR_EACH_LANE (lane, m->lanes) {
-        lane_mask same = 0;
-        FOR_EACH_LANE (other, m->lanes) same |= keys[other] == keys[lane] ? lane_bit(other) : 0;
-        m->results[1][lane] = -(uint32_t)(same == m->lanes);
-        m->results[0][lane] = form->mode == MODE_ALL ? same & m->results[1][lane] : same;
+    for (lane_mask left = m->lanes, same; left; left &= ~same) {
+        const uint64_t key = keys[first_lane(left)];
+        same = m->lanes & LANES_WHERE(other, keys[other] == key);
+        const uint32_t are_all = -(uint32_t)(same == m->lanes);
+        FOR_EACH_LANE (lane, same) {
+            m->results[1][lane] = are_all;
+            m->results[0][lane] = form->mode == MODE_ALL ? same & are_all : same;
+        }
     }
 }
 

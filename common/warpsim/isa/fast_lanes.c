@@ -6,6 +6,8 @@
  *
  * Idle lanes are computed too, from whatever they hold, so no expression here may trap.
  */
+#include <float.h>
+
 #include "warpsim/isa/narrow.h"
 #include "warpsim/machine/execute.h"
 
@@ -59,6 +61,24 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
     const U32 step = -(U32)((F32)exact > exact) & (nearest & minus ? 1 : -1);
     const U32 zero = (bits_of_single(a) ^ bits_of_single(b)) | bits_of_single(c);
     return isnan(exact) ? CANONICAL_NAN : exact == 0 ? zero & minus : nearest + step;
+}
+
+/// The byte of a pair that the low four bits of @p choice name, or that byte's sign.
+INLINE U32 chosen_byte(U32 low, U32 high, U32 choice)
+{
+    const U32 on_top = (choice & 4 ? high : low) << (~choice & 3) * 8;
+    return (choice & 8 ? (U32)((S32)on_top >> 31) : on_top) >> 24;
+}
+
+INLINE U32 permuted(U32 a, U32 b, U32 c)
+{
+    return chosen_byte(a, b, c) | chosen_byte(a, b, c >> 4) << 8 | chosen_byte(a, b, c >> 8) << 16 |
+           chosen_byte(a, b, c >> 12) << 24;
+}
+
+INLINE F32 flushed(F32 value)
+{
+    return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
 }
 
 #define SINGLE(result, ...) single(result)
@@ -150,6 +170,7 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
     X(abs, NONE, F64, F64, U64, F64, U32, U32, double_bits(fabs(a), a, 0, 0))          \
     X(sqrt, NONE, F32, F32, U32, F32, U32, U32, single(sqrtf(a)))                      \
     X(popc, NONE, U32, U32, U32, U32, U32, U32, __builtin_popcount(a))                 \
+    X(prmt, NONE, U32, U32, U32, U32, U32, U32, permuted(a, b, c))                     \
     X(cvt, NONE, U64, U32, U64, U32, U32, U32, a)                                      \
     X(cvt, NONE, S64, S32, S64, S32, U32, U32, a)                                      \
     X(cvt, NONE, U32, U64, U32, U64, U32, U32, a)                                      \
@@ -161,9 +182,10 @@ INLINE U32 fma_down(F32 a, F32 b, F32 c)
     X(mov, PACK, U32, U32, U32, U32, U32, U32, b << 16 | (a & 0xffff))                 \
     X(mov, PACK, U64, U64, U64, U32, U32, U32, (U64)b << 32 | a)
 
-// expf() needs these two, which have a modifier besides their types.
+// expf() needs these, which have a modifier besides their types.
 #define MODIFIED_FORMS(X)                                                              \
     X(fma, DOWN, F32, F32, U32, F32, F32, F32, fma_down(a, b, c))                      \
+    X(ex2, FTZ, F32, F32, U32, F32, U32, U32, single(flushed(exp2(a))))                \
     X(cvt, SAT, F32, F32, F32, F32, U32, U32, a > 1 ? 1 : a > 0 ? a : 0)
 // clang-format on
 
@@ -246,6 +268,7 @@ static lane_function *modified_function_for(const instruction *step)
     if (!is_single || slot_is_wide(step->out[0])) return NULL;
     if (form_is(form, "fma") && form->rounding == ROUND_DOWN && !form->flags)
         return fma_DOWN_F32_F32;
+    if (form_is(form, "ex2") && form->flags == (FLAG_APPROX | FLAG_FTZ)) return ex2_FTZ_F32_F32;
     return form_is(form, "cvt") && form->flags == FLAG_SAT ? cvt_SAT_F32_F32 : NULL;
 }
 

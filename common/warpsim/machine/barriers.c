@@ -111,7 +111,7 @@ static uint32_t live_warps(const block *b)
 
 void barrier_open_for_all(block *b)
 {
-    NOTIFY(b->launch->machine, barrier_opening, b);
+    NOTIFY_LISTENERS(b->launch->machine, barrier_opening, b);
     warp *w = b->warps, *end = w + b->launch->block_warps;
     while (!w->live) w++;
     if (step_of(w, w->waiting)->out_count) reduce_predicates(b, live_warps(b));

@@ -63,8 +63,9 @@ VECTORISED void block_start(block *b, extent index)
     b->is_followed = b->has_ended = b->was_overtaken = b->has_gates = false;
     memset(b->shared.bytes, GARBAGE_BYTE, b->shared.size);
     for (warp *w = b->warps, *end = w + l->block_warps; w < end; w++) {
-        if (w->is_watched || l->starts_tagged)
+        if (w->may_have_tags || l->starts_tagged)
             memcpy(w->tags, l->first_tags, l->code->rows * sizeof *w->tags);
+        w->may_have_tags = l->starts_tagged;
         w->live = w->present;
         w->weight = 1;
         if (w->has_kernel_tops) memset(w->kernel_tops, 0, sizeof w->kernel_tops);

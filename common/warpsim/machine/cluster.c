@@ -134,7 +134,7 @@ static unsigned run_blocks(cluster *c)
         if (state != TURN_ENDED_BLOCK) continue;
         b->has_ended = true;
         l->blocks_done++;
-        NOTIFY(l->machine, block_ended, b);
+        NOTIFY_LISTENERS(l->machine, block_ended, b);
     }
     return states;
 }

@@ -178,21 +178,21 @@ static inline void charge(launch *l, uint64_t cost)
 
 INLINE void use_value(warp *w, const instruction *step, slot s, lane_mask lanes, value_use use)
 {
-    const lane_mask tagged = w->is_watched ? *warp_tags(w, s) & lanes : 0;
+    const lane_mask tagged = w->may_have_tags ? *warp_tags(w, s) & lanes : 0;
     if (__builtin_expect(tagged, 0))
         NOTIFY(w->launch->machine, using_tagged, w, step, s, tagged, use);
 }
 
 INLINE void untag_results(warp *w, const instruction *step, lane_mask lanes)
 {
-    if (!w->is_watched) return;
+    if (!w->may_have_tags) return;
     for (unsigned i = 0; i < step->out_count; i++) *warp_tags(w, step->out[i]) &= ~lanes;
 }
 
 /** @brief Call it before writing results that are computed from the inputs. */
 INLINE void follow_tags(warp *w, const instruction *step, lane_mask lanes)
 {
-    if (!w->is_watched) return;
+    if (!w->may_have_tags) return;
     lane_mask tagged = 0;
     for (unsigned i = 0; i < step->in_count; i++) tagged |= *warp_tags(w, step->in[i]);
     if (__builtin_expect(tagged & lanes, 0)) {

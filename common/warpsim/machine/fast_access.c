@@ -92,6 +92,19 @@ INLINE void move_words(const memory_access *a, uint32_t *row, lane_mask lanes, b
     }
 }
 
+/// Loads a word for every lane. The row is stored in whole vectors, as it will soon be loaded.
+INLINE void gather_words(const memory_access *a, uint32_t *restrict row)
+{
+    const uint32_t *restrict words = (const uint32_t *)a->region->bytes;
+    if (a->hull.end - a->hull.start == sizeof *words) {
+        const uint32_t only = words[a->hull.start / sizeof *words];
+        for (int i = 0; i < WARP_SIZE; i++) row[i] = only;
+    } else {
+        LANES_ARE_INDEPENDENT
+        for (int i = 0; i < WARP_SIZE; i++) row[i] = words[(int32_t)(a->offsets[i] / 4)];
+    }
+}
+
 /// Returns false, and has done nothing, unless the access is the usual one.
 INLINE bool make_access(warp *w, const instruction *step, lane_mask lanes, access_shape shape,
                         bool is_dense)
@@ -121,6 +134,8 @@ INLINE bool make_access(warp *w, const instruction *step, lane_mask lanes, acces
     const bool loading = shape.kind == ACCESS_LOAD;
     if (shape.is_word && is_dense)
         move_words(&a, warp_row(w, loading ? step->fast_out : step->fast_in[1]), lanes, loading);
+    else if (shape.is_word && loading && lanes == ALL_LANES)
+        gather_words(&a, warp_row(w, step->fast_out));
     else
         move_bytes(&a, NULL);
     return true;

@@ -45,6 +45,16 @@ static void gather_access_hooks(machine *m)
     }
 }
 
+static void gather_listeners(machine *m)
+{
+#define GATHER(hook)                                               \
+    m->listeners.hook.count = 0;                                   \
+    LIST_EACH (watcher, &m->observers)                             \
+        if (watcher->hook) LIST_PUSH(&m->listeners.hook, watcher); \
+    LIST_PUSH(&m->listeners.hook, NULL);
+    FREQUENT_HOOKS(GATHER)
+}
+
 static void schedule_pause(launch *l)
 {
     l->next_pause = MIN(l->instructions + PAUSE_EVERY, l->budget);
@@ -150,6 +160,7 @@ void machine_run(machine *m, launch *l)
     if (m->guide) m->guide->launch_beginning(m->guide->self, l);
     NOTIFY(m, launch_starting, l);
     gather_access_hooks(m);
+    gather_listeners(m);
     for (uint32_t row = 0; row < l->code->rows; row++) l->starts_tagged |= l->first_tags[row] != 0;
 
     const uint64_t shared_bytes = l->code->static_shared_bytes + l->dynamic_shared_bytes;
@@ -186,5 +197,7 @@ void machine_free(machine *m)
     LIST_FREE(&m->children);
     LIST_FREE(&m->observers);
     for (unsigned sort = 0; sort < ACCESS_SORTS; sort++) LIST_FREE(&m->access_hooks[sort]);
+#define FREE_LISTENERS(hook) LIST_FREE(&m->listeners.hook);
+    FREQUENT_HOOKS(FREE_LISTENERS)
     LIST_FREE(&m->output);
 }

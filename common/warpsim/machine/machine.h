@@ -25,6 +25,9 @@ typedef struct {
 
 typedef LIST(child_launch) child_list;
 
+#define FREQUENT_HOOKS(X) \
+    X(executing) X(barrier_opening) X(lanes_meeting) X(diverged) X(block_ended)
+
 /** @brief All zero but for the memory's capacities is a new machine. */
 typedef struct machine {
     address_space memory;
@@ -40,6 +43,10 @@ typedef struct machine {
     void *progress_context;
     uint64_t printf_bytes; /**< The limit on `output` as the program has set it, or 0. */
     LIST(access_hook) access_hooks[ACCESS_SORTS]; /**< The running launch's. Each ends in NULL. */
+    struct {
+#define LISTENERS_OF(hook) LIST(const observer *) hook;
+        FREQUENT_HOOKS(LISTENERS_OF)
+    } listeners; /**< Likewise. */
 } machine;
 
 /** @pre No launch is running.
@@ -66,6 +73,11 @@ static inline void **new_notes(const machine *m)
 {
     return NEW_ARRAY(void *, m->observers.count);
 }
+
+/** @brief NOTIFY() for a hook that runs often. It passes over no observer, but needs a launch. */
+#define NOTIFY_LISTENERS(m, hook, ...)                                              \
+    for (const observer *const *each_ = (m)->listeners.hook.items; *each_; each_++) \
+    (*each_)->hook((*each_)->self, __VA_ARGS__)
 
 #define NOTIFY(m, hook, ...)                                                                       \
     for (const observer *watcher_ = (m)->observers.items, *end_ = watcher_ + (m)->observers.count; \

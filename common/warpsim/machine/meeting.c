@@ -32,7 +32,7 @@ INLINE void exchange(meeting *m)
     warp *w = m->warp;
     if (m->lanes & ~w->slept) w->slept &= ~m->lanes;
     m->parts[0].step->form.row->meeting(m);
-    NOTIFY(w->launch->machine, lanes_meeting, m);
+    NOTIFY_LISTENERS(w->launch->machine, lanes_meeting, m);
     for (unsigned i = 0; i < m->part_count; i++) {
         const instruction *step = m->parts[i].step;
         for (unsigned j = 0; j < step->out_count; j++)

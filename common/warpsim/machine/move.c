@@ -33,20 +33,19 @@ INLINE void copy(void *row, uint8_t *memory, size_t size, bool loading)
 }
 
 /// One element of each lane's vector, where it fills its register exactly.
-INLINE void move_whole_lanes(const memory_access *a, uint8_t *restrict row,
-                             uint8_t *restrict memory, unsigned size, bool loading)
+INLINE void move_whole_lanes(const memory_access *a, uint8_t *row, uint8_t *memory, unsigned size,
+                             bool loading)
 {
-    if (a->lanes != ALL_LANES)
+    if (a->lanes != ALL_LANES) {
         FOR_EACH_LANE (lane, a->lanes)
             copy(row + lane * size, memory + a->offsets[lane], size, loading);
-    else if (a->is_dense && a->size == size)
+    } else if (a->is_dense && a->size == size) {
         copy(row, memory + a->offsets[0], WARP_SIZE * size, loading);
-    else if (loading && a->hull.end - a->hull.start == a->size)
-        for (int lane = 0; lane < WARP_SIZE; lane++)
-            copy(row + lane * size, memory + a->hull.start, size, loading);
-    else
+    } else {
+#pragma GCC unroll 32
         for (int lane = 0; lane < WARP_SIZE; lane++)
             copy(row + lane * size, memory + a->offsets[lane], size, loading);
+    }
 }
 
 INLINE void move_elements(const memory_access *a, bool loading)
@@ -75,6 +74,7 @@ static void run_atomics(const memory_access *a)
     const instruction *step = a->step;
     const bool in_global = region_is_global(a->region);
     const unsigned size = type_size(step->form.type);
+    const bool counts = step->form.mode == MODE_ADD && type_is_integer(step->form.type);
     const bool backwards = a->warp->launch->machine->runs_backwards;
     for (unsigned i = 0; i < step->form.vector; i++) {
         for (lane_mask left = a->lanes; left;) {
@@ -85,7 +85,8 @@ static void run_atomics(const memory_access *a)
             const uint64_t old = read_bytes(place, size);
             const uint64_t b = read_lane(a->warp, step->in[1 + i], lane),
                            c = read_lane(a->warp, step->in[2], lane);
-            write_bytes(place, atomic_result(&step->form, in_global, old, b, c), size);
+            write_bytes(place, counts ? old + b : atomic_result(&step->form, in_global, old, b, c),
+                        size);
             if (step->out_count) write_lane(a->warp, step->out[i], lane, old);
         }
     }

@@ -70,6 +70,15 @@ static bool is_common(const program *code, const preset *p)
     return slot_row(p->destination) < code->common_rows;
 }
 
+INLINE void fill(const warp *w, slot s, uint64_t value)
+{
+    void *lanes = warp_slot(w, s);
+    if (slot_is_wide(s))
+        for (int i = 0; i < WARP_SIZE; i++) ((uint64_t *)lanes)[i] = value;
+    else
+        for (int i = 0; i < WARP_SIZE; i++) ((uint32_t *)lanes)[i] = value;
+}
+
 void preset_launch(launch *l)
 {
     const program *code = l->code;
@@ -81,18 +90,11 @@ void preset_launch(launch *l)
                          .first_own_slot = 2 * code->common_rows};
     LIST_EACH (p, &code->presets) {
         l->first_tags[slot_row(p->destination)] = 0;
-        for (unsigned lane = 0; lane < WARP_SIZE && is_common(code, p); lane++)
+        if (!is_common(code, p)) continue;
+        fill(&common, p->destination, common_value(l, p->value, 0));
+        for (unsigned lane = 1; p->value.kind == OPERAND_SPECIAL && lane < WARP_SIZE; lane++)
             write_lane(&common, p->destination, lane, common_value(l, p->value, lane));
     }
-}
-
-INLINE void fill(const warp *w, slot s, uint32_t value)
-{
-    void *lanes = warp_slot(w, s);
-    if (slot_is_wide(s))
-        for (int i = 0; i < WARP_SIZE; i++) ((uint64_t *)lanes)[i] = value;
-    else
-        for (int i = 0; i < WARP_SIZE; i++) ((uint32_t *)lanes)[i] = value;
 }
 
 void preset_warp(warp *w)

@@ -35,6 +35,11 @@ static inline byte_range range_around(byte_range a, byte_range b)
     return (byte_range){MIN(a.start, b.start), MAX(a.end, b.end)};
 }
 
+static inline bool ranges_overlap(byte_range a, byte_range b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
 typedef struct region {
     uint8_t *bytes; /**< NULL once freed. */
     uint64_t base, size;

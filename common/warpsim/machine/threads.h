@@ -91,8 +91,8 @@ typedef struct warp {
     uintptr_t origins[2]; /**< Where row 0 is, or would be, for the common rows and for its own. */
     uint8_t *own_rows;
     uint32_t first_own_slot;
-    /** It may have tags, or its block is followed. Most warps never are, and run faster. */
-    bool is_watched;
+    bool may_have_tags;
+    bool is_watched; /**< That, or its block is followed. Most warps never are, and run faster. */
     /**
      * For each row, the lanes whose value an observer wants to follow. Registers start tagged, if
      * the code may read one too soon. The machine clears a tag when it writes a result from
@@ -202,7 +202,7 @@ INLINE lane_mask *warp_tags(const warp *w, slot s)
 INLINE void add_tags(warp *w, slot s, lane_mask lanes)
 {
     *warp_tags(w, s) |= lanes;
-    w->is_watched = true;
+    w->may_have_tags = w->is_watched = true;
 }
 
 /** @brief Where a byte of one lane's stack is in `local`. The stacks grow without moving. */

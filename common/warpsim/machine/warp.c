@@ -11,7 +11,7 @@ enum {
 
 RARE void announce_step(const warp *w, const instruction *step, lane_mask lanes)
 {
-    NOTIFY(w->launch->machine, executing, w, step, lanes);
+    NOTIFY_LISTENERS(w->launch->machine, executing, w, step, lanes);
 }
 
 RARE void leave_path(warp *w, uint32_t pc, path_state state)
@@ -99,7 +99,7 @@ static void split_off(warp *w, lane_mask lanes, uint32_t pc)
 
 RARE uint32_t diverge(warp *w, const instruction *step, lane_mask taken)
 {
-    NOTIFY(w->launch->machine, diverged, w, step);
+    NOTIFY_LISTENERS(w->launch->machine, diverged, w, step);
     const bool taken_first = step->target < step->otherwise;
     split_off(w, taken_first ? w->running.lanes & ~taken : taken,
               MAX(step->target, step->otherwise));
@@ -121,11 +121,17 @@ bool stop_if_out_of_budget(warp *w, const instruction *step)
     return true;
 }
 
+/// The running lanes that an instruction's guard lets through, given those in which it holds.
+INLINE lane_mask lanes_let_through(const warp *w, const instruction *step, lane_mask holds)
+{
+    return w->running.lanes & (step->guard_negated ? ~holds : holds);
+}
+
 INLINE lane_mask guarded_lanes(warp *w, const instruction *step)
 {
+    if (!step->guard) return w->running.lanes;
     use_value(w, step, step->guard, w->running.lanes, USE_BRANCH);
-    const lane_mask holds = lanes_where(warp_slot(w, step->guard));
-    return w->running.lanes & (step->guard_negated ? ~holds : holds);
+    return lanes_let_through(w, step, lanes_where(warp_slot(w, step->guard)));
 }
 
 /// Runs anything but a branch or vector arithmetic. Returns whether the path goes straight on.
@@ -147,98 +153,72 @@ INLINE bool run_other(warp *w, const instruction *step, lane_mask lanes)
     return !w->launch->outcome;
 }
 
-/// Ends a round of a loop. Returns false if the path has stepped aside.
-INLINE bool loop_goes_on(warp *w, const launch *l, const instruction *step, uint32_t pc)
+// Each of the next three runs an instruction. It returns the next, or NULL if the path has stopped.
+
+INLINE const instruction *run_branch(warp *w, launch *l, const instruction *step, lane_mask taken)
 {
-    if (l->instructions <= l->next_pause && !should_step_aside(w)) return true;
+    const uint32_t to = branch(w, step, taken);
+    const launch_guide *guide = l->machine->guide;
+    if (guide) guide->branched(guide->self, w, step->pc, to);
+    if (to > step->pc || (l->instructions <= l->next_pause && !should_step_aside(w)))
+        return &l->code->code.items[to];
     stop_if_out_of_budget(w, step);
-    leave_path(w, pc, PATH_SPINNING);
-    return false;
+    leave_path(w, to, PATH_SPINNING);
+    return NULL;
 }
 
-/// Runs one instruction of any kind. Returns the next, or NULL if the path has stopped.
+/// This is the definition of a step. Every shortcut must agree with it.
 INLINE const instruction *run_step(warp *w, launch *l, const instruction *step)
 {
-    const lane_mask lanes = step->guard ? guarded_lanes(w, step) : w->running.lanes;
+    const lane_mask lanes = guarded_lanes(w, step);
     l->instructions++;
     if (w->is_watched && w->block->is_followed) announce_step(w, step, lanes);
     if (step->fast) {
         if (lanes) compute_lanes(w, step, lanes);
         return step + 1;
     }
-    if (step->form.role == ROLE_BRANCH) {
-        const uint32_t to = branch(w, step, lanes);
-        const launch_guide *guide = l->machine->guide;
-        if (guide) guide->branched(guide->self, w, step->pc, to);
-        return to > step->pc || loop_goes_on(w, l, step, to) ? &l->code->code.items[to] : NULL;
-    }
+    if (step->form.role == ROLE_BRANCH) return run_branch(w, l, step, lanes);
     w->running.pc = step->pc;
     return !lanes || run_other(w, step, lanes) ? step + 1 : NULL;
 }
 
-/// Where a branch sends all of a warp's lanes, or NULL if it needs more care.
-INLINE const instruction *way_of_all(const warp *w, const launch *l, const instruction *step,
-                                     lane_mask holds)
-{
-    holds &= w->live;
-    const instruction *next = step->ways[false];
-    if (holds) {
-        if (holds != w->live) return NULL;
-        next = step->ways[true];
-    }
-    return next > step || (!w->polled && l->instructions + 1 < l->next_pause) ? next : NULL;
-}
-
-/// Most of the time, a warp's lanes are together and nobody watches them. This runs such a warp's
-/// arithmetic and branches, and returns the first instruction that needs more than that.
-INLINE const instruction *run_together(warp *w, launch *l, const instruction *step, bool is_guided)
-{
-    for (const instruction *next;; step = next) {
-        for (; step->shortcut == SHORTCUT_ARITHMETIC; step++, l->instructions++)
-            compute_into(warp_row(w, step->fast_out), w, step);
-        if (step->shortcut == SHORTCUT_TEST_AND_BRANCH && !is_guided) {
-            const lane_mask holds =
-                step->fast_test(warp_row(w, step->fast_in[0]), warp_row(w, step->fast_in[1]));
-            if (!(next = way_of_all(w, l, step + 1, holds))) return step;
-            l->instructions += 2;
-        } else if (step->shortcut == SHORTCUT_BRANCH && !is_guided) {
-            const lane_mask holds = lanes_where(warp_row(w, step->fast_guard));
-            if (!(next = way_of_all(w, l, step, holds))) return step;
-            l->instructions++;
-        } else {
-            return step;
-        }
-    }
-}
-
-/// Runs one instruction that has SHORTCUT_ACCESS.
-INLINE void run_access(warp *w, launch *l, const instruction *step, lane_mask lanes)
+INLINE const instruction *run_access(warp *w, launch *l, const instruction *step)
 {
     l->instructions++;
     w->running.pc = step->pc;
-    step->fast_access(w, step, lanes);
+    step->fast_access(w, step, w->running.lanes);
+    return l->outcome ? NULL : step + 1;
 }
 
-/// The same as run_together(), with loads and stores too. NULL if one has stopped the launch.
-INLINE const instruction *run_with_accesses(warp *w, launch *l, const instruction *step,
-                                            bool is_guided)
+/// The lanes in which an instruction's comparison holds.
+INLINE lane_mask run_test(const warp *w, const instruction *step)
 {
-    for (;; step++) {
-        if (w->is_watched) return step;
-        step = run_together(w, l, step, is_guided);
-        if (step->shortcut != SHORTCUT_ACCESS) return step;
-        run_access(w, l, step, w->live);
-        if (l->outcome) return NULL;
+    return step->fast_test(warp_row(w, step->fast_in[0]), warp_row(w, step->fast_in[1]));
+}
+
+/// Runs all the arithmetic that comes next, for a warp whose lanes are together.
+INLINE const instruction *run_arithmetic(warp *w, launch *l, const instruction *step)
+{
+    for (; step->shortcut == SHORTCUT_ARITHMETIC; step++, l->instructions++)
+        compute_into(warp_row(w, step->fast_out), w, step);
+    return step;
+}
+
+/// The same as run_step() for a warp that nobody watches, perhaps for several instructions.
+INLINE const instruction *run_unwatched(warp *w, launch *l, const instruction *step)
+{
+    if (!w->waiting_count) step = run_arithmetic(w, l, step);
+    switch (step->shortcut) {
+    case SHORTCUT_ARITHMETIC:
+        l->instructions++;
+        compute_some_lanes(w, step, w->running.lanes);
+        return step + 1;
+    case SHORTCUT_TEST_AND_BRANCH:
+        l->instructions += 2;
+        return run_branch(w, l, step + 1, lanes_let_through(w, step + 1, run_test(w, step)));
+    case SHORTCUT_ACCESS: return run_access(w, l, step);
+    default: return run_step(w, l, step);
     }
-}
-
-/// Ends the turn of a warp whose one path, which is not running, has come to `__syncthreads()`.
-INLINE void wait_together(warp *w, launch *l, const instruction *step)
-{
-    l->instructions++;
-    w->waiting->pc = step->pc;
-    w->waiting->state = PATH_AT_BARRIER;
-    w->waiting_count = 1;
 }
 
 /// Takes in the other lanes, if they are all ready at this instruction, as after a simple `if`.
@@ -254,30 +234,14 @@ INLINE bool rejoin(warp *w, uint32_t pc)
     return true;
 }
 
-/// Runs until the path ends, is parked or catches up with another. False if no other can follow it.
-INLINE bool run_path(warp *w, launch *l, const instruction *step)
+/// Runs until the path ends, is parked or catches up with another.
+INLINE void run_path(warp *w, launch *l, const instruction *step)
 {
     do {
-        if (!w->waiting_count) step = run_with_accesses(w, l, step, l->machine->guide);
-        if (!step) return true;
-        const shortcut_kind shortcut = w->is_watched ? SHORTCUT_NONE : step->shortcut;
-        if (shortcut == SHORTCUT_BARRIER && !w->waiting_count) {
-            w->waiting[0] = w->running;
-            wait_together(w, l, step);
-            return false;
-        }
-        if (shortcut == SHORTCUT_ARITHMETIC) {
-            l->instructions++;
-            compute_some_lanes(w, step++, w->running.lanes);
-        } else if (shortcut == SHORTCUT_ACCESS) {
-            run_access(w, l, step++, w->running.lanes);
-            if (l->outcome) return true;
-        } else if (!(step = run_step(w, l, step))) {
-            return true;
-        }
+        step = w->is_watched ? run_step(w, l, step) : run_unwatched(w, l, step);
+        if (!step) return;
     } while (step->pc < w->join_pc || rejoin(w, step->pc));
     leave_path(w, step->pc, PATH_READY);
-    return true;
 }
 
 INLINE bool has_one_ready_path(const warp *w)
@@ -294,10 +258,13 @@ INLINE void pick_only_path(warp *w)
 
 INLINE bool pick_next(warp *w)
 {
-    if (!has_one_ready_path(w))
-        return w->waiting_count && (path_pick(w) || (meet_at_last(w) && path_pick(w)));
-    pick_only_path(w);
-    return true;
+    if (has_one_ready_path(w)) {
+        pick_only_path(w);
+        return true;
+    }
+    if (!w->waiting_count || (w->waiting_count == 1 && w->waiting->state == PATH_AT_BARRIER))
+        return false;
+    return path_pick(w) || (meet_at_last(w) && path_pick(w));
 }
 
 /// Runs the rest of a turn, from @p step if that is given. Returns whether lanes stepped aside.
@@ -308,31 +275,73 @@ VECTORISED static bool run_paths(warp *w, launch *l, const instruction *step)
         paths_wake(w, PATH_SPINNING);
     }
     for (; step || (!l->outcome && pick_next(w)); step = NULL)
-        if (!run_path(w, l, step ? step : step_of(w, &w->running))) return false;
+        run_path(w, l, step ? step : step_of(w, &w->running));
     return paths_any(w, PATH_SPINNING);
 }
 
-/// Returns whether some of the warp's lanes have stepped aside. Many turns never need run_paths(),
-/// and a warp that has nothing to do until the next barrier does not even pick up its path.
+// In most turns nobody watches the warp, and its lanes stay together from one barrier to the next.
+// The rest of this file runs those, and hands a turn to run_paths() once it needs more.
+
+/// Where a branch sends all of a warp's lanes, or NULL if they part or may have to step aside.
+INLINE const instruction *way_of_all(const warp *w, const launch *l, const instruction *step,
+                                     lane_mask holds)
+{
+    holds &= w->live;
+    const instruction *next = step->ways[false];
+    if (holds) {
+        if (holds != w->live) return NULL;
+        next = step->ways[true];
+    }
+    return next > step || (!w->polled && l->instructions + 1 < l->next_pause) ? next : NULL;
+}
+
+/// Runs arithmetic and branches, and returns the first instruction that it cannot run.
+INLINE const instruction *run_in_registers(warp *w, launch *l, const instruction *step)
+{
+    for (const instruction *next;; step = next) {
+        step = run_arithmetic(w, l, step);
+        if (step->shortcut == SHORTCUT_TEST_AND_BRANCH) {
+            next = way_of_all(w, l, step + 1, run_test(w, step));
+            if (!next) return step;
+            l->instructions += 2;
+        } else if (step->shortcut == SHORTCUT_BRANCH) {
+            next = way_of_all(w, l, step, lanes_where(warp_row(w, step->fast_guard)));
+            if (!next) return step;
+            l->instructions++;
+        } else {
+            return step;
+        }
+    }
+}
+
+/// Returns whether some of the warp's lanes have stepped aside.
 INLINE bool take_turn(warp *w, launch *l, const instruction *code)
 {
     if (!has_one_ready_path(w) || w->is_watched) return w->live && run_paths(w, l, NULL);
-    const instruction *step = run_together(w, l, &code[w->waiting->pc], false);
+    const instruction *step = run_in_registers(w, l, &code[w->waiting->pc]);
+    // A warp with nothing else to do before the next barrier need not even pick up its path.
     if (step->shortcut != SHORTCUT_BARRIER) {
         pick_only_path(w);
-        if (step->shortcut == SHORTCUT_ACCESS) step = run_with_accesses(w, l, step, false);
-        if (!step) return false;
-        if (step->shortcut == SHORTCUT_EXIT && !w->is_watched && l->instructions < l->budget) {
+        while (step->shortcut == SHORTCUT_ACCESS) {
+            step = run_access(w, l, step);
+            if (!step || w->is_watched) return step && run_paths(w, l, step);
+            step = run_in_registers(w, l, step);
+        }
+        if (step->shortcut == SHORTCUT_EXIT && l->instructions < l->budget) {
             l->instructions++;
             w->live = 0;
             return false;
         }
-        if (step->shortcut != SHORTCUT_BARRIER || w->is_watched) return run_paths(w, l, step);
+        if (step->shortcut != SHORTCUT_BARRIER) return run_paths(w, l, step);
+        w->waiting_count = 1;
     }
-    wait_together(w, l, step);
+    l->instructions++;
+    w->waiting->pc = step->pc;
+    w->waiting->state = PATH_AT_BARRIER;
     return false;
 }
 
+/// A guide hears of every branch, so it leaves nothing to take_turn().
 INLINE round_result give_turns(block *b, bool is_guided)
 {
     launch *l = b->launch;

@@ -170,15 +170,18 @@ static liveness list_candidates(const ptx_function *function, const block_layout
     return l;
 }
 
-static void find_live(liveness *l)
+/// Returns false if so many passes are not enough. Each level of nested loops needs one.
+static bool find_live(liveness *l, size_t passes)
 {
     l->at_start = NEW_ARRAY(bool, l->candidates.count * l->layout->blocks.count);
     AUTO_FREE bool *live = NEW_ARRAY(bool, l->candidates.count);
-    for (bool changed = true; changed;) {
-        changed = false;
+    for (; passes; passes--) {
+        bool changed = false;
         for (size_t at = l->layout->order.count; at-- > 0;)
             changed |= update_block(l, l->layout->order.items[at], live);
+        if (!changed) return true;
     }
+    return false;
 }
 
 static void liveness_free(liveness *l)
@@ -192,7 +195,7 @@ kept_values values_kept_over_calls(const ptx_function *function, const block_lay
                                    const register_use *uses)
 {
     AUTO(liveness_free) liveness l = list_candidates(function, layout, uses);
-    find_live(&l);
+    find_live(&l, SIZE_MAX);
     AUTO_FREE bool *live = NEW_ARRAY(bool, l.candidates.count);
     return collect_at_calls(&l, live);
 }
@@ -200,10 +203,11 @@ kept_values values_kept_over_calls(const ptx_function *function, const block_lay
 bool may_read_unwritten(const ptx_function *function, const block_layout *layout,
                         const register_use *uses)
 {
-    enum { LARGEST_TABLE = 1 << 18 }; // Beyond this, the answer costs more time than it saves.
+    // Beyond these, the answer costs more time than it saves.
+    enum { LARGEST_TABLE = 1 << 18, MOST_PASSES = 16 };
     AUTO(liveness_free) liveness l = list_candidates(function, layout, uses);
-    if (l.candidates.count * layout->blocks.count > LARGEST_TABLE) return true;
-    find_live(&l);
+    if (l.candidates.count * layout->blocks.count > LARGEST_TABLE || !find_live(&l, MOST_PASSES))
+        return true;
     const bool *at_entry = l.at_start + layout->order.items[0] * l.candidates.count;
     const size_t parameters = function->is_kernel ? 0 : function->parameters.count;
     for (size_t i = 0; i < l.candidates.count; i++) {

@@ -41,11 +41,11 @@ typedef struct {
     uint32_t offset, is_own;
 } fast_slot;
 
-/** @brief The instructions that a whole warp can run with few questions asked. */
+/** @brief The instructions that a warp can run with few questions asked, if nobody watches it. */
 typedef enum {
     SHORTCUT_NONE,
     SHORTCUT_ARITHMETIC,
-    SHORTCUT_TEST_AND_BRANCH,
+    SHORTCUT_TEST_AND_BRANCH, /**< A comparison, which only the branch after it reads. */
     SHORTCUT_BRANCH,
     SHORTCUT_ACCESS,
     SHORTCUT_BARRIER,

@@ -417,10 +417,7 @@ RARE void record_any(race_checker *c, const memory_access *a)
 
 INLINE void record_listed(race_checker *c, const memory_access *a)
 {
-    const record first = first_record(c, a);
-    if (a->kind == ACCESS_STORE ? interval_add(&c->latest, a, first, true)
-                                : interval_add(&c->latest, a, first, false))
-        return;
+    if (interval_add(&c->latest, a, first_record(c, a))) return;
     race_stop_listing(c);
     record_any(c, a);
 }
@@ -431,7 +428,7 @@ INLINE void record_first_touch(race_checker *c, shadow *s, const memory_access *
     shadow_touch_first(s, a->hull, first, a->kind == ACCESS_STORE);
 }
 
-VECTORISED void race_accessing(void *self, const memory_access *a)
+void race_accessing(void *self, const memory_access *a)
 {
     race_checker *c = self;
     if (a->region == c->listing) {

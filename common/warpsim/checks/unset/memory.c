@@ -238,7 +238,7 @@ void unset_accessing(void *self, const memory_access *a)
 {
     unset_checker *c = self;
     unset_note *note = a->region->notes[c->note];
-    const bool may_store_unset = a->warp->is_watched && a->kind == ACCESS_STORE;
+    const bool may_store_unset = a->warp->may_have_tags && a->kind == ACCESS_STORE;
     if (!note || !a->is_plain || may_store_unset)
         follow_access(c, a);
     else if (a->hull.end > 64 * note->set_words)
