@@ -63,12 +63,30 @@ INLINE bool fills_hull(const memory_access *a)
     return a->is_dense || a->hull.end - a->hull.start == a->size;
 }
 
+/** @brief bitmap_range() over each run of lanes whose bytes have no gap. */
+INLINE uint64_t bitmap_runs(bitmap *bits, const memory_access *a, lane_mask followers,
+                            bit_action action)
+{
+    uint64_t result = 0;
+    for (lane_mask left = a->lanes, run; left; left &= ~run) {
+        run = first_run(left, followers);
+        const uint32_t start = a->offsets[first_lane(run)];
+        const uint32_t end = a->offsets[first_lane(run) + lane_count(run) - 1] + a->size;
+        result += bitmap_range(bits, start, end - start, action);
+    }
+    return result;
+}
+
 /** @brief bitmap_range() over all the bytes of an access, for any action but BITS_COUNT. */
 INLINE uint64_t bitmap_access(bitmap *bits, const memory_access *a, bit_action action)
 {
     if (fills_hull(a)) return bitmap_hull(bits, a->hull, action);
     if (action == BITS_TEST && hull_is_clear(bits, a->hull)) return 0;
-    const lane_mask lanes = a->lanes & ~lanes_that_follow(a, 0);
+    enum { FEW_RUNS = 4 };
+    const lane_mask repeats = lanes_that_follow(a, 0), lanes = a->lanes & ~repeats;
+    const lane_mask followers = repeats | lanes_that_follow(a, a->size);
+    if (lane_count(a->lanes & ~followers) <= FEW_RUNS)
+        return bitmap_runs(bits, a, followers, action);
     const uint64_t mask = (1U << a->size) - 1;
     uint64_t result = 0;
     FOR_EACH_LANE (lane, lanes)

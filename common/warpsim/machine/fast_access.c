@@ -92,6 +92,15 @@ INLINE void move_words(const memory_access *a, uint32_t *row, lane_mask lanes, b
     }
 }
 
+/// The warps that come next will most likely want the bytes that come next.
+INLINE void fetch_ahead(const memory_access *a)
+{
+    enum { AHEAD = 4 * ROW_BYTES, CACHE_LINE = 64 };
+    if (a->region->size - a->hull.start <= AHEAD + CACHE_LINE) return;
+    __builtin_prefetch(a->region->bytes + a->hull.start + AHEAD);
+    __builtin_prefetch(a->region->bytes + a->hull.start + AHEAD + CACHE_LINE);
+}
+
 /// Loads a word for every lane. The row is stored in whole vectors, as it will soon be loaded.
 INLINE void gather_words(const memory_access *a, uint32_t *restrict row)
 {
@@ -130,6 +139,7 @@ INLINE bool make_access(warp *w, const instruction *step, lane_mask lanes, acces
     a.is_dense = is_dense;
     a.is_sequel = false;
     untag_results(w, step, lanes);
+    if (!shape.is_shared && is_dense) fetch_ahead(&a);
     announce_access(w, &a, shape.is_shared);
     const bool loading = shape.kind == ACCESS_LOAD;
     if (shape.is_word && is_dense)

@@ -2,10 +2,12 @@
 // give the same memory, counts and findings with them as without.
 #include "support/text.h"
 #include "warpsim/checks/barriers.h"
+#include "warpsim/checks/bitmap.h"
 #include "warpsim/checks/counters.h"
 #include "warpsim/checks/faults.h"
 #include "warpsim/checks/race/race.h"
 #include "warpsim/checks/unset/unset.h"
+#include "warpsim/machine/limits.h"
 #include "warpsim/ptx/addresses.h"
 #include "warpsim/tests/in_process.h"
 
@@ -160,6 +162,39 @@ Test(warpsim_shortcuts, change_no_result_count_or_finding)
         free(slow.findings);
     }
     cr_assert(racy > KERNELS / 5 && racy < KERNELS * 4 / 5, "%u kernels have a race", racy);
+}
+
+/// Rows of lanes, each with a start of its own, and one stride for all.
+static memory_access random_access(uint64_t *seed)
+{
+    memory_access a = {.size = 1U << draw(seed, 5), .hull = {UINT32_MAX, 0}};
+    a.lanes = draw(seed, 2) ? ALL_LANES << draw(seed, 8) : (lane_mask)next_number(seed) | 1;
+    const unsigned row = 1U << draw(seed, 6), stride = draw(seed, 4), spread = 1 + draw(seed, 150);
+    for (unsigned lane = 0, start = 0; lane < WARP_SIZE; lane++) {
+        if (lane % row == 0) start = draw(seed, spread);
+        const uint32_t offset = a.offsets[lane] = (start + lane % row * stride) * a.size;
+        if (a.lanes & lane_bit(lane))
+            a.hull = range_around(a.hull, (byte_range){offset, offset + a.size});
+    }
+    return a;
+}
+
+Test(warpsim_shortcuts, ranges_of_an_access_hold_just_the_bytes_of_its_lanes)
+{
+    uint64_t seed = 1;
+    for (unsigned i = 0; i < 20000; i++) {
+        const memory_access a = random_access(&seed);
+        bitmap bytes[ARRAY_BYTES / 64] = {0}, by_lane[ARRAY_BYTES / 64] = {0};
+        unsigned sectors = 0;
+        FOR_EACH_LANE (lane, a.lanes) {
+            const uint32_t sector = a.offsets[lane] / SECTOR_BYTES * SECTOR_BYTES;
+            sectors += !bitmap_range(by_lane, sector, SECTOR_BYTES, BITS_TEST);
+            bitmap_range(by_lane, a.offsets[lane], a.size, BITS_SET);
+        }
+        bitmap_access(bytes, &a, BITS_SET);
+        if (memcmp(bytes, by_lane, sizeof bytes) != 0 || count_sectors(&a) != sectors)
+            cr_assert_fail("the bytes or the sectors of access %u are wrong", i);
+    }
 }
 
 static bool may_read_unwritten(const char *body)
