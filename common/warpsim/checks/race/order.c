@@ -264,8 +264,8 @@ static void communicate(launch_order *o, block_order *b, const memory_access *a,
     if (writes) settle_fences(o, b, w, lane_bit(lane));
 
     // What one thread has acquired from another block, it has acquired for its own block too.
-    view there = {
-        .of = {[VIEW_EXPORTED] = collect(o, exported), [VIEW_ACQUIRED] = collect(o, acquired)}};
+    view there = {.of = {[VIEW_EXPORTED] = collect(o, exported),
+                         [VIEW_ACQUIRED] = o->has_acquired_mail ? collect(o, acquired) : 0}};
     there.of[VIEW_HEARD] = knowledge_join(&o->graph, there.of[VIEW_EXPORTED],
                                           o->has_block_fence ? collect(o, heard) : 0, o->now);
     const view mine = *known_to(b, w, lane), both = join_views(o, mine, there);
@@ -274,8 +274,12 @@ static void communicate(launch_order *o, block_order *b, const memory_access *a,
     if (both.of[VIEW_EXPORTED] != there.of[VIEW_EXPORTED])
         publish(o, exported, both.of[VIEW_EXPORTED]);
     if (both.of[VIEW_HEARD] != both.of[VIEW_EXPORTED]) publish(o, heard, both.of[VIEW_HEARD]);
-    if (both.of[VIEW_ACQUIRED] != there.of[VIEW_ACQUIRED])
-        publish(o, acquired, both.of[VIEW_ACQUIRED]);
+    // What the whole block has acquired is no news to any of its threads.
+    if (both.of[VIEW_ACQUIRED] == there.of[VIEW_ACQUIRED] ||
+        both.of[VIEW_ACQUIRED] == b->known.of[VIEW_ACQUIRED])
+        return;
+    publish(o, acquired, both.of[VIEW_ACQUIRED]);
+    o->has_acquired_mail = true;
 }
 
 void order_communicate(launch_order *o, block_order *b, const memory_access *a)

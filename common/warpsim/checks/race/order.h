@@ -66,8 +66,9 @@ typedef struct {
     record now;
     LIST(time_slice) slices; /**< Which block was running when. */
     release_graph graph;
-    table published;     /**< What each address that atomics have written passes on. */
-    bool has_hand_overs; /**< Until it has, no lane knows more than its block. */
+    table published;        /**< What each address that atomics have written passes on. */
+    bool has_hand_overs;    /**< Until it has, no lane knows more than its block. */
+    bool has_acquired_mail; /**< Whether `published` has any VIEW_ACQUIRED. */
     bool has_block_fence;
     bool has_clusters; /**< Of several blocks. */
 } launch_order;
