@@ -1,11 +1,14 @@
 #include "warpsim/sample/fast_forward.h"
 
+#include "warpsim/sample/plan.h"
 #include "warpsim/sample/trend.h"
 
 enum {
     /// After a jump the caches are cold, which the weighted rounds should not stand for.
     SETTLING_ROUNDS = 1,
     LAST_ROUNDS = 3,
+    /// A thread that takes one element in each round must still meet both ends of its array.
+    ROUNDS_AT_END = BODY_END_DISTANCE + 2,
     /// The cost of an outer loop is only a guess, so it is skipped whenever it has this many.
     MANY_OUTER_ROUNDS = 32,
     /// Making the memory for an access takes as long as this many instructions.
@@ -94,6 +97,7 @@ static passage *enter(const fast_forward *skipper, course *c, const warp *w, con
     p->weight = 1;
     p->trend.loop = entered;
     p->trend.rounds = p->pace->watched;
+    p->trend.minds_bounds = skipper->is_hasty;
     return p;
 }
 
@@ -110,16 +114,31 @@ static uint64_t rounds_worth_skipping(const fast_forward *skipper, const warp *w
     return l->has_inner_loop && !is_spared ? MIN(costly, MANY_OUTER_ROUNDS) : costly;
 }
 
+/// An array may end in a different round for each warp. If they share a barrier, the first decides.
+static uint64_t rounds_left(fast_forward *skipper, const loop_trend *trend, const warp *w,
+                            uint64_t least)
+{
+    if (!trend->minds_bounds || !trend->loop->has_barrier)
+        return trend_rounds_left(trend, w, least);
+    rounds_found *latest = &skipper->latest;
+    const bool follows = latest->loop == trend->loop && w->number > 0 && latest->warp == w - 1;
+    *latest = (rounds_found){trend->loop, w,
+                             follows ? latest->rounds : trend_rounds_left(trend, w, least)};
+    return latest->rounds;
+}
+
 /// The weighted rounds lie in the middle, where a round that grows or shrinks has its mean cost.
 /// A counter that drifts is only roughly known after a jump, so then they come first.
 static void plan_skip(fast_forward *skipper, passage *p, const warp *w)
 {
     const bool drifts = trend_drifts(&p->trend);
     const uint64_t watch = p->pace->watched,
-                   kept = SETTLING_ROUNDS + p->pace->weighted + LAST_ROUNDS + (drifts ? watch : 0),
+                   last = skipper->is_hasty && !p->trend.loop->has_barrier ? ROUNDS_AT_END
+                                                                           : LAST_ROUNDS,
+                   kept = SETTLING_ROUNDS + p->pace->weighted + last + (drifts ? watch : 0),
                    worth = rounds_worth_skipping(skipper, w, p->trend.loop);
     if (worth == UINT64_MAX) return;
-    const uint64_t left = trend_rounds_left(&p->trend, w, MAX(kept + watch, worth));
+    const uint64_t left = rounds_left(skipper, &p->trend, w, MAX(kept + watch, worth));
     if (!left) return;
     const uint64_t watches = (left - kept) / watch, at_once = drifts ? 0 : watches / 2;
     trend_advance(&p->trend, w, at_once);

@@ -11,6 +11,13 @@
 #include "warpsim/machine/machine.h"
 #include "warpsim/sample/loop.h"
 
+/** @brief The rounds that a warp last found left in a loop with a barrier. */
+typedef struct {
+    const loop *loop;
+    const warp *warp;
+    uint64_t rounds;
+} rounds_found;
+
 typedef struct {
     unsigned note;
     table numbers; /**< By closing branch: one more than the place in `loops`. */
@@ -19,8 +26,10 @@ typedef struct {
     uint64_t worth;
     uint64_t block_spent; /**< By the running block. If that is much, any loop is worth skipping. */
     bool spares_data;     /**< The values matter, so a loop that stays on the chip is worth more. */
-    bool is_hasty;        /**< Nothing is timed, so as few rounds as possible run. */
-    uint64_t skips;       /**< How many there have been. */
+    /** Nothing is timed, so as few rounds as possible run. Those in which an array ends do run. */
+    bool is_hasty;
+    rounds_found latest;
+    uint64_t skips; /**< How many there have been. */
 } fast_forward;
 
 void fast_forward_attach(fast_forward *skipper, machine *m);

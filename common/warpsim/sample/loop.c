@@ -174,6 +174,23 @@ static bool tie_terms_to_counters(const reader *r)
     return l->counters.count <= MAX_COUNTERS;
 }
 
+/// Keeps the terms of a test only if they follow from counters that each round moves alike.
+static void consider_bound(const reader *outer, uint32_t pc)
+{
+    loop *l = outer->loop;
+    reader r = {.code = outer->code, .loop = l};
+    const size_t first = l->terms.count;
+    bool is_known = term_for(&r, step_at(&r, pc)->out[0], pc + 1, 0) != NO_TERM && !r.met_choice;
+    bool moves = false;
+    for (loop_term *term = l->terms.items + first; term < l->terms.items + l->terms.count; term++) {
+        term->counter = term->step ? -1 : counter_number(l, term->place);
+        if (term->step || writer_before(&r, term->place, l->tail) == l->tail) continue;
+        is_known &= term->counter >= 0 && !l->counters.items[term->counter].is_choosy;
+        moves = true;
+    }
+    if (!is_known || !moves) l->terms.count = first;
+}
+
 static bool polls_other_blocks(const instruction *step)
 {
     return step->form.role == ROLE_LOAD && step->form.flags & (FLAG_VOLATILE | FLAG_ATOMIC) &&
@@ -209,6 +226,9 @@ loop *loop_read(const program *code, uint32_t tail)
     if (waits || l->ends_by_data) return l;
     find_counters(&r);
     l->can_skip = tie_terms_to_counters(&r);
+    l->exit_terms = l->terms.count;
+    for (uint32_t pc = l->head; pc < tail && l->can_skip; pc++)
+        if (tests_bound(&step_at(&r, pc)->form)) consider_bound(&r, pc);
     return l;
 }
 

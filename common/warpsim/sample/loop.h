@@ -15,7 +15,7 @@ typedef struct {
     bool is_choosy; /**< Data decides whether a round moves it, as with the cursors of a merge. */
 } loop_counter;
 
-/** @brief One step in working out an exit's guard. Its inputs are earlier terms. */
+/** @brief One step in working out a guard. Its inputs are earlier terms. */
 typedef struct {
     const instruction *step; /**< NULL for what `place` holds at the start of the round. */
     slot place;
@@ -38,7 +38,9 @@ typedef struct {
     /** Every exit can be worked out from the counters, and it waits for no flag or mbarrier. */
     bool can_skip;
     LIST(loop_counter) counters;
+    /** Those of the exits come first. The others give the body's tests of bounds, like `i < n`. */
     LIST(loop_term) terms;
+    size_t exit_terms;
     LIST(loop_exit) exits;
 } loop;
 
@@ -53,6 +55,12 @@ static inline uint32_t loop_head_of(const program *code, uint32_t pc)
 static inline bool loop_holds(const loop *l, uint32_t pc)
 {
     return pc >= l->head && pc <= l->tail;
+}
+
+/** @brief A comparison of order, or a `min` that holds an index inside its array. */
+static inline bool tests_bound(const ptx_form *form)
+{
+    return (form->mode >= MODE_LT && form->mode <= MODE_GE) || form_is(form, "min");
 }
 
 /** @brief Reads the loop that the branch at @p tail closes. */

@@ -51,18 +51,25 @@ bool trend_drifts(const loop_trend *trend)
 /// What one lane's exit tests would see in some later round.
 typedef struct {
     bool leaves;
-    uint64_t sides; /**< For each test of equality, whether its first operand is the smaller. */
+    uint64_t sides; /**< For each test of equality or of a bound, which operand is the smaller. */
 } forecast;
 
 static uint64_t start_value(const loop_trend *trend, const warp *w, const loop_term *term,
                             unsigned lane, uint64_t round)
 {
     const uint64_t now = read_lane(w, term->place, lane);
-    if (term->counter < 0) return now;
+    if (term->counter < 0 || trend->counters[term->counter].kind == TREND_NONE) return now;
     const int64_t change = trend->counters[term->counter].change[lane], rounds = trend->rounds;
     const uint64_t then = now + (uint64_t)(change / rounds) * round +
                           (uint64_t)(change % rounds * (int64_t)round / rounds);
     return slot_is_wide(term->place) ? then : (uint32_t)then;
+}
+
+static bool side_of(const ptx_form *form, const uint64_t in[], uint64_t result)
+{
+    if (form->mode == MODE_EQ || form->mode == MODE_NE)
+        return (in[0] - in[1]) >> (8 * type_size(form->source_type) - 1) & 1;
+    return form_is(form, "min") ? (uint32_t)result == (uint32_t)in[0] : result != 0;
 }
 
 static forecast forecast_round(const loop_trend *trend, const warp *w, unsigned lane,
@@ -70,7 +77,9 @@ static forecast forecast_round(const loop_trend *trend, const warp *w, unsigned 
 {
     forecast seen = {0};
     uint64_t values[MAX_TERMS] = {0}, *value = values;
-    LIST_EACH (term, &trend->loop->terms) {
+    const loop *l = trend->loop;
+    for (size_t at = 0; at < (trend->minds_bounds ? l->terms.count : l->exit_terms); at++) {
+        const loop_term *term = &l->terms.items[at];
         const instruction *step = term->step;
         if (!step) {
             *value++ = start_value(trend, w, term, lane, round);
@@ -82,11 +91,11 @@ static forecast forecast_round(const loop_trend *trend, const warp *w, unsigned 
             &(lane_operands){&step->form, in, out, step->in_count, step->out_count});
         const uint64_t result = out[term->result];
         *value++ = slot_is_wide(step->out[term->result]) ? result : (uint32_t)result;
-        if (step->form.mode == MODE_EQ || step->form.mode == MODE_NE)
-            seen.sides = seen.sides * 2 +
-                         ((in[0] - in[1]) >> (8 * type_size(step->form.source_type) - 1) & 1);
+        const bool tests_equality = step->form.mode == MODE_EQ || step->form.mode == MODE_NE;
+        if (at < l->exit_terms ? tests_equality : tests_bound(&step->form))
+            seen.sides = seen.sides * 2 + side_of(&step->form, in, result);
     }
-    LIST_EACH (way_out, &trend->loop->exits)
+    LIST_EACH (way_out, &l->exits)
         seen.leaves |= (values[way_out->guard] != 0) == way_out->leaves_when;
     return seen;
 }
@@ -125,7 +134,8 @@ static uint64_t lane_rounds(const lane_search *s, uint64_t least, uint64_t most)
 
 uint64_t trend_rounds_left(const loop_trend *trend, const warp *w, uint64_t least)
 {
-    LIST_EACH (term, &trend->loop->terms)
+    const loop_term *terms = trend->loop->terms.items;
+    for (const loop_term *term = terms; term < terms + trend->loop->exit_terms; term++)
         if (term->counter >= 0 && trend->counters[term->counter].kind == TREND_NONE) return 0;
     uint64_t rounds = MOST_ROUNDS;
     FOR_EACH_LANE (lane, w->running.lanes) {

@@ -22,7 +22,8 @@ typedef struct {
 /** @brief A watch takes three looks, at the end of a round, with equally many rounds between. */
 typedef struct {
     const loop *loop;
-    unsigned rounds; /**< From the first look to the third. */
+    unsigned rounds;   /**< From the first look to the third. */
+    bool minds_bounds; /**< A round in which a test of a bound turns counts as the last. */
     counter_trend counters[MAX_COUNTERS];
 } loop_trend;
 
