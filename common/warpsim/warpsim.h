@@ -119,6 +119,9 @@ void warpsim_begin_trial(warpsim *sim, uint64_t budget);
  */
 void warpsim_sample(warpsim *sim, const sample_plan *plan);
 
+/** @brief From now on, even an unchecked simulator finds races in launches of a few blocks. */
+void warpsim_watch_small_steps(warpsim *sim);
+
 /** @brief All zero unless the trial is sampled. */
 sample_report warpsim_sample_report(const warpsim *sim);
 

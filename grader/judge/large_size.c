@@ -55,6 +55,7 @@ static call_outcome run_whole(const exercise *which, const judge_task *task, lar
         driver_start_large(task, bytes_of_arguments(&run->call) + SPARE_DEVICE_BYTES);
     warpsim *sim = driver_simulator(running);
     warpsim_skip_launches(sim, enough_threads);
+    warpsim_watch_small_steps(sim);
     call_outcome outcome = driver_call(running, which->name, &run->call,
                                        suspect->is_faint ? MOST_IF_FAINT : MOST_INSTRUCTIONS);
     run->found = faults_of(sim, &run->call, false, !outcome.fault);

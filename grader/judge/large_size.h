@@ -8,6 +8,7 @@
 #ifndef GRADER_LARGE_SIZE_H
 #define GRADER_LARGE_SIZE_H
 
+#include "grader/judge/lazy_inputs.h"
 #include "grader/judge/simulated.h"
 
 /** @brief A call that may go wrong. */
@@ -15,7 +16,7 @@ typedef struct {
     size_t n;
     pattern values;
     call_purpose purpose;
-    bool spares_tail;  /**< Its sample got to the last element, and missed those before it. */
+    input_end peak;    /**< Where a maximum is likeliest to be missed. */
     bool needs_values; /**< The fault would not show on zeros. */
     bool is_faint;     /**< If the call is too large to run, the answer is taken to be right. */
     uint64_t enough_threads; /**< If not 0, a launch of this many ends the suspicion. */

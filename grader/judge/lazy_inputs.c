@@ -32,21 +32,20 @@ static void make_input(const array_contents *rule, uint64_t offset, size_t size,
     make_bytes(rule, make_input_elements, width, offset, size, to);
 }
 
-enum { ENDS = 3 };
-
 // The ends hold 1, 2 and 3, so that each shows in a sum. Only the greatest shows in a maximum, and
-// the rule's `limit` says how far from the end that one is.
+// the rule's `limit` says which end has that one.
 static size_t end_index(const argument *array, unsigned end)
 {
-    const size_t greatest = array->count - 1 - array->rule.limit;
-    return (size_t[ENDS]){0, array->count - 1 - (BODY_END_DISTANCE - array->rule.limit),
-                          greatest}[end];
+    const size_t last = array->count - 1;
+    const size_t places[] = {
+        [AT_LAST] = last, [AT_BODY_END] = last - BODY_END_DISTANCE, [AT_FIRST] = 0};
+    return places[(array->rule.limit + INPUT_ENDS - 1 - end) % INPUT_ENDS];
 }
 
 static double end_element(const lab_call *call, const argument *array, size_t index)
 {
     (void)call;
-    for (unsigned end = 0; end < ENDS; end++)
+    for (unsigned end = 0; end < INPUT_ENDS; end++)
         if (index == end_index(array, end)) return end + 1;
     return 0;
 }
@@ -68,7 +67,7 @@ void empty_inputs(lab_call *call)
     give_ends(call, (input_rule){.element = end_element});
 }
 
-void keep_only_ends(lab_call *call, bool last_is_greatest)
+void keep_only_ends(lab_call *call, input_end peak)
 {
     bool has_length = false;
     for (const argument *each = call->arguments; each < call->arguments + call->count; each++) {
@@ -76,7 +75,7 @@ void keep_only_ends(lab_call *call, bool last_is_greatest)
         has_length |= each->role == SCALAR && element_value(each->type, each->before, 0) == call->n;
     }
     if (!has_length) return;
-    give_ends(call, (input_rule){end_element, .limit = last_is_greatest ? 0 : BODY_END_DISTANCE});
+    give_ends(call, (input_rule){end_element, .limit = peak});
     call->values = MOSTLY_ZERO;
 }
 
@@ -87,7 +86,7 @@ void *argument_make(const lab_call *call, const argument *array)
         argument_fill(call, array, 0, array->count, elements);
         return elements;
     }
-    for (unsigned end = 0; end < ENDS; end++)
+    for (unsigned end = 0; end < INPUT_ENDS; end++)
         element_store(array->type, elements, end_index(array, end), end + 1);
     return elements;
 }
@@ -102,7 +101,7 @@ void argument_send_lazily(warpsim *sim, const lab_call *call, const argument *ar
         return;
     }
     const size_t width = element_size(array->type);
-    for (unsigned end = 0; end < ENDS; end++) {
+    for (unsigned end = 0; end < INPUT_ENDS; end++) {
         uint64_t value = 0;
         element_store(array->type, &value, 0, end + 1);
         warpsim_write(sim, array->address + end_index(array, end) * width, &value, width);

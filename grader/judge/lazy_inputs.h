@@ -8,11 +8,14 @@
 #include "spec/exercise.h"
 #include "warpsim/warpsim.h"
 
+typedef enum { AT_LAST, AT_BODY_END, AT_FIRST, INPUT_ENDS } input_end;
+
 /**
  * @brief If the call's inputs are plain lists of `n` numbers, makes them zeros but for the first,
  * the last and one near the last. Its pattern becomes MOSTLY_ZERO. Any other call stays as it is.
+ * @param peak The one of these that is greatest.
  */
-void keep_only_ends(lab_call *call, bool last_is_greatest);
+void keep_only_ends(lab_call *call, input_end peak);
 
 /** @brief Makes such zeros of every input that may hold any values, whatever the call. */
 void empty_inputs(lab_call *call);

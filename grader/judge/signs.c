@@ -35,11 +35,12 @@ static bool has_right_value(warpsim *sim, const argument *large, const argument 
 
 // With zeros between its ends, a long input has the same sum, maximum or last output as a short
 // one. And a block that is left out would have written only zeros, which is what its memory holds.
-static uint64_t right_values(const exercise *which, warpsim *sim, const lab_call *call)
+static uint64_t right_values(const exercise *which, warpsim *sim, const lab_call *call,
+                             input_end peak)
 {
     if (call->on_host) return ALL_VALUES;
     lab_call twin = exercise_describe(which, FOR_GRADER, SHORT_TWIN, RANDOM, 0);
-    keep_only_ends(&twin, true);
+    keep_only_ends(&twin, peak);
     call_allocate(&twin);
     which->answer(&twin);
     uint64_t right = ALL_VALUES, sign = FIRST_RIGHT_VALUE;
@@ -61,6 +62,17 @@ static bool has_finding(const warpsim *sim, finding_kind kind)
 {
     for (size_t i = 0; i < warpsim_finding_count(sim); i++)
         if (warpsim_finding(sim, i)->kind == kind) return true;
+    return false;
+}
+
+static bool has_race(const warpsim *sim)
+{
+    for (size_t i = 0; i < warpsim_finding_count(sim); i++) {
+        const finding *found = warpsim_finding(sim, i);
+        const bool is_race =
+            found->kind == FINDING_SHARED_RACE || found->kind == FINDING_GLOBAL_RACE;
+        if (is_race && found->severity == SEVERITY_ERROR) return true;
+    }
     return false;
 }
 
@@ -97,7 +109,9 @@ static void read_search(signs *seen, const lab_call *call)
     search_report *search = &seen->search;
     keep_due_ends(search, call);
     seen->sure |= search->passes_reach >= call->n ? PASSES_COVER_ALL : 0;
-    if (search->passes_reach && search->passes_reach < call->n) seen->possible &= ~PASSES_COVER_ALL;
+    // Such passes may be over the blocks' totals. They spread a value through absent blocks too.
+    if (search->passes_reach && search->passes_reach < call->n)
+        seen->possible = (seen->possible | ALL_VALUES) & ~PASSES_COVER_ALL;
     if (search->has_float_index) seen->possible &= ~EXACT_INDICES;
     if (search->has_narrow_counts) seen->possible &= ~WIDE_COUNTS;
     // Products of zeros add up to 0, unless a block has kept the sums of its first tile.
@@ -113,7 +127,7 @@ static signs read_signs(warpsim *sim, const lab_call *call, call_outcome outcome
         has_finding(sim, FINDING_BAD_LAUNCH) || has_finding(sim, FINDING_BAD_COPY);
     const uint64_t firm = (is_refused ? 0 : CALLS_ACCEPTED) |
                           (report.has_true_fault ? 0 : STAYS_INSIDE) |
-                          (outcome.fault ? 0 : RETURNS);
+                          (outcome.fault ? 0 : RETURNS) | (has_race(sim) ? 0 : FREE_OF_RACES);
     signs seen = {firm | report.ends_reached, .widest_launch = warpsim_widest_launch(sim),
                   .search = report.search};
     seen.possible =
@@ -135,14 +149,17 @@ signs sample_signs(const exercise *which, const judge_task *task, const suspicio
 {
     lab_call call = suspect_call(which, task, at);
     const bool is_list = call.values == MOSTLY_ZERO;
-    empty_inputs(&call);
+    if (!is_list) empty_inputs(&call);
     if (call.result.count) call.result.after = NEW(uint64_t);
     driver_process *running = driver_start_unchecked(task);
+    // A product has no such step, and skipped rounds would upset its ring of tiles.
+    if (!call.multiply_adds) warpsim_watch_small_steps(driver_simulator(running));
     const sample_plan plan = {SAMPLE_INSTRUCTIONS, .elements = call.n, .skips_copies = call.on_host,
                               .watches_counts = which->counts_elements};
     const call_outcome outcome = driver_sample_by_plan(running, which->name, &call, &plan);
     signs seen = read_signs(driver_simulator(running), &call, outcome);
-    const uint64_t right = is_list ? right_values(which, driver_simulator(running), &call) : 0;
+    const uint64_t right =
+        is_list ? right_values(which, driver_simulator(running), &call, at->peak) : 0;
     seen.sure |= right;
     seen.possible |= is_list ? right : ALL_VALUES | BODY_ENDS; // A matrix has no tail.
     driver_stop(running);

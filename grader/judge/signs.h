@@ -19,13 +19,14 @@ typedef enum {
     PASSES_COVER_ALL = 1 << 9,
     KERNELS_GET_TO_ENDS = 1 << 10,
     FRESH_SUMS = 1 << 11,
-    EXACT_INDICES = 1 << 12,
-    WIDE_COUNTS = 1 << 13,
+    FREE_OF_RACES = 1 << 12,
+    EXACT_INDICES = 1 << 13,
+    WIDE_COUNTS = 1 << 14,
     /** These need no control. Their faults are rare at the smallest size that could show them. */
     FAINT_SIGNS = EXACT_INDICES | WIDE_COUNTS,
     /** Zeros could hide the faults behind these. */
     SIGNS_FOR_VALUES = PASSES_COVER_ALL | KERNELS_GET_TO_ENDS | FRESH_SUMS | EXACT_INDICES,
-    FIRST_RIGHT_VALUE = 1 << 14,
+    FIRST_RIGHT_VALUE = 1 << 15,
 } good_sign;
 
 #define ALL_VALUES (~(uint64_t)0 - (FIRST_RIGHT_VALUE - 1))

@@ -74,7 +74,8 @@ size_t extra_size_for(size_t n, uint64_t threads, uint64_t earlier_threads);
 /** @brief What the answer did in the calls that were checked. It starts as zeros. */
 typedef struct {
     words kernels;
-    double loads_per_byte; /**< Of input: the fewest in any call that is not small. */
+    double loads_per_byte; /**< For each further byte of input: the fewest, small calls aside. */
+    double last_due, last_loaded; /**< In bytes. */
 } checked_work;
 
 void checked_work_note(checked_work *seen, const warpsim *sim, const lab_call *call);

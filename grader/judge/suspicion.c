@@ -34,7 +34,7 @@ lab_call suspect_call(const exercise *which, const judge_task *task, const suspi
                         ? exercise_timed_call(which, task->seed)
                         : exercise_describe(which, suspect->purpose, suspect->n, suspect->values,
                                             random_at(task->seed, suspect->n));
-    if (!suspect->needs_values) keep_only_ends(&call, !suspect->spares_tail);
+    if (!suspect->needs_values) keep_only_ends(&call, suspect->peak);
     return call;
 }
 
@@ -85,6 +85,9 @@ static char *likely_cause(const inquiry *q, suspicion at, uint64_t lost)
                          "refuses it, or a size overflows an int");
     if (lost & (STAYS_INSIDE | RETURNS))
         return text_copy("an array of fixed size is too small, or an index overflows an int");
+    if (lost & FREE_OF_RACES)
+        return text_copy("a step that combines the blocks' results has a race");
+    if (at.peak == AT_FIRST) return text_copy("a loop forgets what it found in its earlier rounds");
     if (lost & FRESH_SUMS)
         return text_copy("a block that takes a second tile keeps something of its first");
     const size_t n = at.n;
@@ -120,7 +123,8 @@ static suspicion smallest_like(inquiry *q, suspicion large, size_t above, uint64
     // Of all signs, a wrong value is the likeliest to come from the sampling.
     const uint64_t wanted = ~(FAINT_SIGNS | (*lost & ~ALL_VALUES ? ALL_VALUES : 0));
     for (size_t n = next_size(above); n < large.n; n = next_size(n)) {
-        const suspicion smaller = {q->which->allowed_size(n), large.values, .purpose = FOR_GRADER};
+        const suspicion smaller = {q->which->allowed_size(n), large.values, FOR_GRADER,
+                                   .peak = large.peak};
         const uint64_t also_lost = lost_signs(q, &smaller);
         if (!(also_lost & wanted)) continue;
         large = smaller;
@@ -154,7 +158,7 @@ static bool run_for_signs(const inquiry *q, suspicion at, uint64_t lost)
 {
     AUTO_FREE char *cause = likely_cause(q, at, lost);
     at.cause = cause;
-    at.spares_tail = lost & LOADED_BODY_END && !(lost & LOADED_LAST);
+    if (lost & LOADED_BODY_END && !(lost & LOADED_LAST)) at.peak = AT_BODY_END;
     at.needs_values = lost & SIGNS_FOR_VALUES && fits_with_values(q, &at);
     return q->settle(q->context, &at);
 }
@@ -165,7 +169,7 @@ static bool settle_signs(inquiry *q, suspicion large, uint64_t lost)
     uint64_t lost_first = lost;
     const suspicion first = smallest_like(q, large, q->control_size, &lost_first);
     if (!run_for_signs(q, first, lost_first)) return false;
-    if (first.n < large.n) {
+    if (first.n < large.n && lost != FREE_OF_RACES) {
         suspicion second = smallest_like(q, large, first.n, &lost);
         second.is_faint = true;
         if (!run_for_signs(q, second, lost)) return false;
@@ -220,4 +224,7 @@ void suspect_large_sizes(const exercise *which, const judge_task *task, size_t k
         if (at > calls && has_same_scalars(&q, at, &plain)) continue;
         if (!examine(&q, at)) return;
     }
+    // Where one element decides, a peak at the end hides a loop that forgets its earlier rounds.
+    if (which->every_pattern)
+        examine(&q, &(suspicion){largest, RANDOM, FOR_GRADER, .peak = AT_FIRST});
 }

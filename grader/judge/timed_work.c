@@ -14,8 +14,15 @@ void checked_work_note(checked_work *seen, const warpsim *sim, const lab_call *c
     for (size_t i = 0; i < warpsim_kernel_count(sim); i++)
         words_add_once(&seen->kernels, warpsim_kernel_at(sim, i)->name);
     if (call->n <= SMALL_SIZE || !bytes_to_load(call)) return;
-    const double loads = (double)own_counts(sim).global_load_bytes / (double)bytes_to_load(call);
-    if (seen->loads_per_byte == 0 || loads < seen->loads_per_byte) seen->loads_per_byte = loads;
+    const double due = (double)bytes_to_load(call),
+                 loaded = (double)own_counts(sim).global_load_bytes;
+    double rate = loaded / due;
+    // Some loads do not grow with the size, as when each thread of a fixed grid reads a table.
+    if (due >= 2 * seen->last_due)
+        rate = MIN(rate, (loaded - seen->last_loaded) / (due - seen->last_due));
+    seen->loads_per_byte = seen->last_due == 0 ? rate : MIN(rate, seen->loads_per_byte);
+    seen->last_due = due;
+    seen->last_loaded = loaded;
 }
 
 static bool falls_short(double done, double due)

@@ -139,12 +139,19 @@ static void assert_warning(const built_answer *built, const scored_exercise *sco
     assert_marked_lines(built, warning, shown);
 }
 
+static void assert_sizes(const sample_answer *answer, const scored_exercise *scored)
+{
+    LIST_EACH (size, &scored->verdict.sizes)
+        cr_assert_leq(*size, strtoull(answer->largest, NULL, 10), "%zu was run whole", *size);
+}
+
 static void assert_verdicts(const built_answer *built, const scored_lab *scored)
 {
     const sample_answer *answer = built->answer;
     const expectation *loss = first_loss(answer);
     for (size_t i = 0; i < answer->expected.count; i++) {
         assert_points(built, &scored->exercises.items[i], &answer->expected.items[i]);
+        if (answer->largest) assert_sizes(answer, &scored->exercises.items[i]);
         if (loss && loss == &answer->expected.items[i])
             assert_cause(built, &scored->exercises.items[i], loss->check);
     }

@@ -52,6 +52,7 @@ static sample_answer read_answer(const lab *which, const char *path)
         if (!answer.says) answer.says = value_of(line, "says");
         if (!answer.mentions) answer.mentions = value_of(line, "mentions");
         if (!answer.warns) answer.warns = value_of(line, "warns");
+        if (!answer.largest) answer.largest = value_of(line, "largest");
         if (text_ends_with(line, "// <- here")) LIST_PUSH(&answer.marked_lines, reader.number);
         free(expected);
     }

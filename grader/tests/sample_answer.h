@@ -18,6 +18,7 @@
  * | `says: TEXT` | Part of the first such check's message, or the kind of its first finding. |
  * | `mentions: TEXT` | Part of that message, or of what is printed for its findings. |
  * | `warns: KIND` | The first exercise's `safe` check holds this warning. |
+ * | `largest: N` | No call that is larger than this runs whole. |
  *
  * Only named exercises are judged, and one that fails `correct` fails every check. The finding or
  * the warning must name each line that ends in `// <- here`.
@@ -40,7 +41,7 @@ typedef struct {
     const lab *lab;
     char *name, *text;
     LIST(expectation) expected;
-    char *says, *mentions, *warns; /**< NULL where there is no such line. */
+    char *says, *mentions, *warns, *largest; /**< NULL where there is no such line. */
     LIST(unsigned) marked_lines;
 } sample_answer;
 

@@ -146,7 +146,10 @@ static effect on_narrow_number(spread *s, const instruction *step)
 {
     if (compares(&step->form) || !(narrows(&step->form) || takes_it(s, step, false)))
         return DROPS_IT;
-    return writes_memory(&step->form) ? IS_ITS_GOAL : PASSES_IT_ON;
+    if (!writes_memory(&step->form)) return PASSES_IT_ON;
+    // That may be a byte of the input, or a flag. If it is a count, its load will be followed too.
+    const bool stays_in_block = step->form.space == SPACE_SHARED || step->form.space == SPACE_LOCAL;
+    return stays_in_block && is_narrow(step->form.type) ? DROPS_IT : IS_ITS_GOAL;
 }
 
 bool stores_narrow_numbers(const program *code)

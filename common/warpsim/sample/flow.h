@@ -18,7 +18,7 @@
  */
 bool load_steers(const program *code, const instruction *load, const instruction *access);
 
-/** @brief Whether a kernel can store a number that has been a float, or only a part of a word. */
+/** @brief Whether a kernel can pass on a number that has been a float, or only a part of a word. */
 bool stores_narrow_numbers(const program *code);
 
 #endif

@@ -15,8 +15,9 @@ enum { END_PART = 7 };
 
 /// One past the last bytes of one of the program's own arrays that kernels have used.
 typedef struct {
-    uint64_t loaded, stored; /**< In the running launch. */
-    uint64_t filled;         /**< What the last launch before it that wrote there has stored. */
+    uint64_t loaded, stored;  /**< In the running launch. */
+    uint64_t filled;          /**< What the last launch before it that wrote there has stored. */
+    kernel_set stopped_short; /**< So far. Their next launches may take the rest. */
 } table_use;
 
 static kernel_set set_of(const program *code)
@@ -84,17 +85,29 @@ static void accessing(void *self, const memory_access *a)
 
 static void region_ending(void *self, region *r)
 {
-    free(r->notes[((fault_search *)self)->note]);
+    fault_search *search = self;
+    table_use *use = r->notes[search->note];
+    if (use) search->report.tables.fall_short |= use->stopped_short;
+    free(use);
 }
 
-static void note_table(kernel_reach *reach, const launch *l, const table_use *use)
+static void note_table(kernel_reach *reach, const launch *l, table_use *use)
 {
     const double due = (double)use->filled * (l->block_count > 1 ? clearly_part : 1);
     if (!use->loaded || !use->filled) return;
-    if ((double)use->loaded < due)
-        reach->fall_short |= set_of(l->code);
-    else
-        reach->get_there |= set_of(l->code);
+    use->stopped_short |= set_of(l->code);
+    if ((double)use->loaded < due) return;
+    use->stopped_short &= ~set_of(l->code);
+    reach->get_there |= set_of(l->code);
+}
+
+static void turn_to_next_launch(kernel_reach *reach, table_use *use)
+{
+    if (use->stored) {
+        reach->fall_short |= use->stopped_short;
+        *use = (table_use){.filled = use->stored};
+    }
+    use->loaded = 0;
 }
 
 static void note_lent_array(kernel_reach *reach, const launch *l, end_progress progress)
@@ -112,7 +125,7 @@ void search_end_launch(fault_search *search, const launch *l, const end_search *
     LIST_EACH (r, &search->machine->memory.regions) {
         table_use *use = (*r)->bytes ? (*r)->notes[search->note] : NULL;
         if (use && is_sound) note_table(&report->tables, l, use);
-        if (use) *use = (table_use){.filled = use->stored ? use->stored : use->filled};
+        if (use) turn_to_next_launch(&report->tables, use);
         if (region_is_programs(*r) || lent == MOST_LENT_ARRAYS) continue;
         const uint64_t edge = (*r)->size / END_PART;
         report->has_stray_values |= lazy_stored_values(search->lazy, *r, edge, (*r)->size - edge);
@@ -134,6 +147,10 @@ search_report search_result(const fault_search *search, bool is_cut_short)
     for (size_t i = 0; i < MOST_LENT_ARRAYS; i++) {
         settle(&report.loads[i], doubtful);
         settle(&report.stores[i], doubtful);
+    }
+    LIST_EACH (r, &search->machine->memory.regions) {
+        const table_use *use = (*r)->bytes ? (*r)->notes[search->note] : NULL;
+        if (use) report.tables.fall_short |= use->stopped_short;
     }
     report.tables.get_there &= ~report.tables.fall_short;
     report.passes_reach = is_cut_short ? 0 : passes_reach(&search->passes);

@@ -28,6 +28,11 @@ void warpsim_begin_trial(warpsim *sim, uint64_t budget)
     if (counts_usage) usage_reset(&sim->usage, &sim->machine.memory);
 }
 
+void warpsim_watch_small_steps(warpsim *sim)
+{
+    if (!sim->races) sim->races = race_attach_to_small_steps(&sim->log, &sim->machine);
+}
+
 void warpsim_sample(warpsim *sim, const sample_plan *plan)
 {
     sampler_begin(sim->sampler, plan);

@@ -1,5 +1,7 @@
 #include "warpsim/checks/race/checker.h"
 
+enum { SMALL_GRID_BLOCKS = 128, SMALL_ARRAY_BYTES = 4 << 20 };
+
 static void region_ending(void *self, region *r)
 {
     race_checker *c = self;
@@ -131,6 +133,22 @@ race_checker *race_attach(finding_log *log, machine *m)
                                            .lanes_meeting = lanes_meeting,
                                            .fenced = fenced,
                                            .copies_advancing = race_copies_advancing});
+    return c;
+}
+
+/// Only plain accesses are left out of a launch. They order nothing, so that invents no race.
+static void accessing_in_small_step(void *self, const memory_access *a)
+{
+    if (a->warp->launch->block_count > SMALL_GRID_BLOCKS) return;
+    const region *r = a->region;
+    const bool is_table = region_is_programs(r) && r->size < SMALL_ARRAY_BYTES;
+    if (!a->is_plain || !region_is_global(r) || is_table) race_accessing(self, a);
+}
+
+race_checker *race_attach_to_small_steps(finding_log *log, machine *m)
+{
+    race_checker *c = race_attach(log, m);
+    m->observers.items[c->note].accessing = accessing_in_small_step;
     return c;
 }
 

@@ -24,6 +24,46 @@ KERNEL(striding)
     for (int i = first_index(); i < n; i += grid_threads()) y[i] = x[i];
 }
 
+// Every block makes as many rounds, so the array ends in the middle of one block's loop.
+template <bool in_step> static __device__ void copy_share(const int *x, int *y, int n)
+{
+    const int rounds = n / grid_threads() + 1;
+    for (int round = 0; round < rounds; round++) {
+        const int i = (blockIdx.x * rounds + round) * blockDim.x + threadIdx.x;
+        if (i < n) y[i] = x[i];
+        if (in_step) __syncthreads();
+    }
+}
+
+KERNEL(share_of_block)
+{
+    copy_share<false>(x, y, n);
+}
+
+KERNEL(share_of_block_in_step)
+{
+    copy_share<true>(x, y, n);
+}
+
+KERNEL(share_with_clamped_index)
+{
+    const int rounds = n / grid_threads() + 1;
+    for (int round = 0; round < rounds; round++) {
+        const int i = min((int)((blockIdx.x * rounds + round) * blockDim.x + threadIdx.x), n - 1);
+        y[i] = x[i];
+    }
+}
+
+KERNEL(share_of_thread)
+{
+    const int rounds = n / grid_threads() + 1;
+#pragma unroll 1
+    for (int round = 0; round < rounds; round++) {
+        const int i = first_index() * rounds + round;
+        if (i < n) y[i] = x[i];
+    }
+}
+
 KERNEL(striding_down)
 {
     for (long long i = n - 1 - first_index(); i >= 0; i -= grid_threads()) y[i] = x[i];
@@ -200,6 +240,11 @@ KERNEL(reads_some_of_table)
     y[threadIdx.x] = state[threadIdx.x];
 }
 
+KERNEL(reads_piece_of_table)
+{
+    y[threadIdx.x] = state[n + threadIdx.x];
+}
+
 KERNEL(reads_all_of_table)
 {
     for (int i = threadIdx.x; i < n / blockDim.x; i += blockDim.x) y[i] = state[i];
@@ -233,6 +278,21 @@ KERNEL(counts_runs)
     int run = 1;
     for (int i = 1; i < n; i++) run = bytes[i] == bytes[i - 1] ? run + 1 : 1;
     atomicAdd(&state[bytes[n - 1]], run);
+}
+
+KERNEL(counts_staged_bytes)
+{
+    __shared__ unsigned char tile[1024];
+    tile[threadIdx.x] = my_byte(x);
+    __syncthreads();
+    atomicAdd(&state[tile[threadIdx.x ^ 1]], 1);
+}
+
+KERNEL(counts_in_shared_bytes)
+{
+    __shared__ unsigned char counts[256][32];
+    counts[my_byte(x)][threadIdx.x]++;
+    atomicAdd(&state[n], counts[n][threadIdx.x]);
 }
 
 KERNEL(counts_in_bytes)

@@ -239,6 +239,23 @@ Test(sampler, finds_the_block_that_reaches_the_end_if_there_is_one)
     }
 }
 
+Test(sampler, finds_an_end_in_the_middle_of_a_loop)
+{
+    static const char *const names[] = {"share_of_block", "share_of_block_in_step",
+                                        "share_with_clamped_index", "share_of_thread"};
+    const unsigned all = LOADED_LAST | STORED_LAST | LOADED_BODY_END | STORED_BODY_END;
+    uint64_t seed = 5;
+    for (size_t i = 0; i < 8 * COUNT_OF(names); i++) {
+        const int n = (1 << 24) + (int)(next_number(&seed) % (1 << 24));
+        rig *r =
+            rig_create(names[i % COUNT_OF(names)], n, &(sample_plan){10 * BUDGET, .elements = n});
+        const sample_report report = rig_launch(r, 100 + next_number(&seed) % 400, THREADS);
+        cr_expect_eq(report.ends_reached, all, "%s at %d: %x", r->name, n, report.ends_reached);
+        cr_expect_float_eq(report.loaded_bytes, 4.0 * n, 0.4 * n, "%s at %d", r->name, n);
+        rig_destroy(r);
+    }
+}
+
 Test(sampler, places_rise_and_end_with_the_last_block)
 {
     uint64_t seed = 3, chosen[MOST_PLACES];
@@ -358,6 +375,16 @@ Test(sampler, sees_a_block_that_takes_only_part_of_a_table)
     rig_destroy(r);
 }
 
+Test(sampler, launches_may_take_a_table_piece_by_piece)
+{
+    rig *r = rig_with_table(TABLE_BLOCKS * THREADS);
+    r->parameters.n = 0;
+    cr_expect(rig_launch_other(r, "reads_piece_of_table", 1).search.tables.fall_short);
+    r->parameters.n = TABLE_BLOCKS - THREADS;
+    cr_expect_not(rig_launch_other(r, "reads_piece_of_table", 1).search.tables.fall_short);
+    rig_destroy(r);
+}
+
 Test(sampler, sees_an_index_in_a_float_only_if_it_is_large)
 {
     for (int n = 1 << 22; n <= 1 << 24; n *= 4) {
@@ -372,9 +399,10 @@ Test(sampler, tells_narrow_counts_from_narrow_inputs)
     static const struct {
         const char *name;
         bool is_narrow;
-    } cases[] = {{"counts_in_words", false}, {"counts_equal_lanes_once", false},
-                 {"counts_runs", false},     {"counts_in_bytes", true},
-                 {"counts_in_floats", true}, {"counts_in_halves_of_words", true}};
+    } cases[] = {{"counts_in_words", false},     {"counts_equal_lanes_once", false},
+                 {"counts_runs", false},         {"counts_in_bytes", true},
+                 {"counts_staged_bytes", false}, {"counts_in_shared_bytes", true},
+                 {"counts_in_floats", true},     {"counts_in_halves_of_words", true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rig *r = rig_create(cases[i].name, 1, NULL);
         cr_expect_eq(stores_narrow_numbers(r->code), cases[i].is_narrow, "%s", r->name);
