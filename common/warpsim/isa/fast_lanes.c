@@ -9,7 +9,7 @@
 #include <float.h>
 
 #include "warpsim/isa/narrow.h"
-#include "warpsim/machine/execute.h"
+#include "warpsim/machine/shortcuts.h"
 
 typedef uint32_t U32, PRED;
 typedef int32_t S32;
@@ -272,7 +272,7 @@ static lane_function *modified_function_for(const instruction *step)
     return form_is(form, "cvt") && form->flags == FLAG_SAT ? cvt_SAT_F32_F32 : NULL;
 }
 
-static lane_function *fast_function_for(const instruction *step)
+lane_function *fast_function_for(const instruction *step)
 {
     const ptx_form *form = &step->form;
     if (!form->row->lane || step->out_count != 1 || step->in_count > 3 || form->second_mode)
@@ -283,8 +283,7 @@ static lane_function *fast_function_for(const instruction *step)
     return look_up(step, bits, bits);
 }
 
-/// @pre Another instruction follows this one.
-static test_function *fast_test_for(const instruction *step)
+test_function *fast_test_for(const instruction *step)
 {
 #define LIST_TEST(mode, T, relation) [MODE_##mode] = test_##mode##_##T,
     static test_function *const tests[][MODE_GE + 1] = {{TESTS(LIST_TEST, U32)},
@@ -296,38 +295,4 @@ static test_function *fast_test_for(const instruction *step)
     if (!only_decides_branch || !form_is(form, "setp") || form->mode > MODE_GE) return NULL;
     if (form->type != TYPE_U32 && form->type != TYPE_S32) return NULL;
     return tests[form->type == TYPE_S32][form->mode];
-}
-
-static fast_slot take_apart(const program *code, slot s)
-{
-    return (fast_slot){slot_row(s) * ROW_BYTES, slot_row(s) >= code->common_rows};
-}
-
-static shortcut_kind shortcut_for(const instruction *step)
-{
-    if (step->form.role == ROLE_BRANCH) return SHORTCUT_BRANCH;
-    if (step->guard) return SHORTCUT_NONE;
-    if (step->fast) return step->fast_test ? SHORTCUT_TEST_AND_BRANCH : SHORTCUT_ARITHMETIC;
-    if (step->fast_access) return SHORTCUT_ACCESS;
-    if (step->form.role == ROLE_EXIT) return SHORTCUT_EXIT;
-    const bool is_syncthreads = step->form.row->control == come_to_barrier && step->in_count == 1 &&
-                                step->in[0] == SLOT_ZERO;
-    return is_syncthreads ? SHORTCUT_BARRIER : SHORTCUT_NONE;
-}
-
-void machine_prepare(program *code)
-{
-    LIST_EACH (step, &code->code) {
-        step->fast = fast_function_for(step);
-        step->fast_access = fast_access_for(step);
-        if (step->fast) step->fast_test = fast_test_for(step);
-        step->shortcut = shortcut_for(step);
-        step->ways[!step->guard_negated] = &code->code.items[step->target];
-        step->ways[step->guard_negated] =
-            &code->code.items[step->guard ? step->otherwise : step->target];
-        step->fast_guard = take_apart(code, step->guard);
-        step->fast_out = take_apart(code, step->out[0]);
-        for (size_t i = 0; i < COUNT_OF(step->fast_in); i++)
-            step->fast_in[i] = take_apart(code, step->in[i]);
-    }
 }

@@ -47,7 +47,7 @@ void preset_launch(launch *l);
 void preset_warp(warp *w);
 void preset_block(block *b);
 
-// warp.c
+// shortcuts.c
 typedef struct {
     lane_mask has_threads; /**< Not 0 unless all have exited. */
     bool stepped_aside;
@@ -55,6 +55,8 @@ typedef struct {
 
 /** @brief Runs each warp until every lane has exited, waits at a barrier or has stepped aside. */
 round_result warps_run(block *b);
+
+// warp.c
 /** @brief Stops the launch if its budget is spent, and returns whether it did. */
 bool stop_if_out_of_budget(warp *w, const instruction *step);
 

@@ -2,7 +2,7 @@
  * @file warp.c
  * @brief The interpreter's loop: one instruction for all the lanes of a path at once.
  */
-#include "warpsim/machine/execute.h"
+#include "warpsim/machine/shortcuts.h"
 
 enum {
     IDLE_ROUNDS_ALLOWED = 4, /**< Rounds of a loop that read the same flags and saw no change. */
@@ -17,12 +17,6 @@ RARE void announce_step(const warp *w, const instruction *step, lane_mask lanes)
 RARE void leave_path(warp *w, uint32_t pc, path_state state)
 {
     park_running(w, pc, state);
-}
-
-INLINE void compute_into(void *result, const warp *w, const instruction *step)
-{
-    const fast_slot *in = step->fast_in;
-    step->fast(result, warp_row(w, in[0]), warp_row(w, in[1]), warp_row(w, in[2]));
 }
 
 INLINE void compute_some_lanes(warp *w, const instruction *step, lane_mask lanes)
@@ -153,7 +147,7 @@ INLINE bool run_other(warp *w, const instruction *step, lane_mask lanes)
     return !w->launch->outcome;
 }
 
-// Each of the next three runs an instruction. It returns the next, or NULL if the path has stopped.
+// Each of the next two runs an instruction. It returns the next, or NULL if the path has stopped.
 
 INLINE const instruction *run_branch(warp *w, launch *l, const instruction *step, lane_mask taken)
 {
@@ -180,28 +174,6 @@ INLINE const instruction *run_step(warp *w, launch *l, const instruction *step)
     if (step->form.role == ROLE_BRANCH) return run_branch(w, l, step, lanes);
     w->running.pc = step->pc;
     return !lanes || run_other(w, step, lanes) ? step + 1 : NULL;
-}
-
-INLINE const instruction *run_access(warp *w, launch *l, const instruction *step)
-{
-    l->instructions++;
-    w->running.pc = step->pc;
-    step->fast_access(w, step, w->running.lanes);
-    return l->outcome ? NULL : step + 1;
-}
-
-/// The lanes in which an instruction's comparison holds.
-INLINE lane_mask run_test(const warp *w, const instruction *step)
-{
-    return step->fast_test(warp_row(w, step->fast_in[0]), warp_row(w, step->fast_in[1]));
-}
-
-/// Runs all the arithmetic that comes next, for a warp whose lanes are together.
-INLINE const instruction *run_arithmetic(warp *w, launch *l, const instruction *step)
-{
-    for (; step->shortcut == SHORTCUT_ARITHMETIC; step++, l->instructions++)
-        compute_into(warp_row(w, step->fast_out), w, step);
-    return step;
 }
 
 /// The same as run_step() for a warp that nobody watches, perhaps for several instructions.
@@ -244,18 +216,6 @@ INLINE void run_path(warp *w, launch *l, const instruction *step)
     leave_path(w, step->pc, PATH_READY);
 }
 
-INLINE bool has_one_ready_path(const warp *w)
-{
-    return w->waiting_count == 1 && w->waiting->state == PATH_READY;
-}
-
-INLINE void pick_only_path(warp *w)
-{
-    w->running = w->waiting[0];
-    w->waiting_count = 0;
-    w->join_pc = UINT32_MAX;
-}
-
 INLINE bool pick_next(warp *w)
 {
     if (has_one_ready_path(w)) {
@@ -267,8 +227,7 @@ INLINE bool pick_next(warp *w)
     return path_pick(w) || (meet_at_last(w) && path_pick(w));
 }
 
-/// Runs the rest of a turn, from @p step if that is given. Returns whether lanes stepped aside.
-VECTORISED static bool run_paths(warp *w, launch *l, const instruction *step)
+VECTORISED bool run_paths(warp *w, launch *l, const instruction *step)
 {
     if (!step) {
         if (w->block->has_gates) paths_wake_at_ended_phases(w);
@@ -277,87 +236,4 @@ VECTORISED static bool run_paths(warp *w, launch *l, const instruction *step)
     for (; step || (!l->outcome && pick_next(w)); step = NULL)
         run_path(w, l, step ? step : step_of(w, &w->running));
     return paths_any(w, PATH_SPINNING);
-}
-
-// In most turns nobody watches the warp, and its lanes stay together from one barrier to the next.
-// The rest of this file runs those, and hands a turn to run_paths() once it needs more.
-
-/// Where a branch sends all of a warp's lanes, or NULL if they part or may have to step aside.
-INLINE const instruction *way_of_all(const warp *w, const launch *l, const instruction *step,
-                                     lane_mask holds)
-{
-    holds &= w->live;
-    const instruction *next = step->ways[false];
-    if (holds) {
-        if (holds != w->live) return NULL;
-        next = step->ways[true];
-    }
-    return next > step || (!w->polled && l->instructions + 1 < l->next_pause) ? next : NULL;
-}
-
-/// Runs arithmetic and branches, and returns the first instruction that it cannot run.
-INLINE const instruction *run_in_registers(warp *w, launch *l, const instruction *step)
-{
-    for (const instruction *next;; step = next) {
-        step = run_arithmetic(w, l, step);
-        if (step->shortcut == SHORTCUT_TEST_AND_BRANCH) {
-            next = way_of_all(w, l, step + 1, run_test(w, step));
-            if (!next) return step;
-            l->instructions += 2;
-        } else if (step->shortcut == SHORTCUT_BRANCH) {
-            next = way_of_all(w, l, step, lanes_where(warp_row(w, step->fast_guard)));
-            if (!next) return step;
-            l->instructions++;
-        } else {
-            return step;
-        }
-    }
-}
-
-/// Returns whether some of the warp's lanes have stepped aside.
-INLINE bool take_turn(warp *w, launch *l, const instruction *code)
-{
-    if (!has_one_ready_path(w) || w->is_watched) return w->live && run_paths(w, l, NULL);
-    const instruction *step = run_in_registers(w, l, &code[w->waiting->pc]);
-    // A warp with nothing else to do before the next barrier need not even pick up its path.
-    if (step->shortcut != SHORTCUT_BARRIER) {
-        pick_only_path(w);
-        while (step->shortcut == SHORTCUT_ACCESS) {
-            step = run_access(w, l, step);
-            if (!step || w->is_watched) return step && run_paths(w, l, step);
-            step = run_in_registers(w, l, step);
-        }
-        if (step->shortcut == SHORTCUT_EXIT && l->instructions < l->budget) {
-            l->instructions++;
-            w->live = 0;
-            return false;
-        }
-        if (step->shortcut != SHORTCUT_BARRIER) return run_paths(w, l, step);
-        w->waiting_count = 1;
-    }
-    l->instructions++;
-    w->waiting->pc = step->pc;
-    w->waiting->state = PATH_AT_BARRIER;
-    return false;
-}
-
-/// A guide hears of every branch, so it leaves nothing to take_turn().
-INLINE round_result give_turns(block *b, bool is_guided)
-{
-    launch *l = b->launch;
-    const instruction *code = l->code->code.items;
-    const int stride = l->machine->runs_backwards ? -1 : 1;
-    warp *w = stride < 0 ? &b->warps[l->block_warps - 1] : b->warps;
-    round_result round = {0};
-    for (uint32_t left = l->block_warps;; w += stride) {
-        if (is_guided ? w->live && run_paths(w, l, NULL) : take_turn(w, l, code))
-            round.stepped_aside = true;
-        round.has_threads |= w->live;
-        if (!--left || l->outcome) return round;
-    }
-}
-
-round_result warps_run(block *b)
-{
-    return b->launch->machine->guide ? give_turns(b, true) : give_turns(b, false);
 }

@@ -67,8 +67,7 @@ typedef struct {
     uint32_t owner; /**< Its block's number among `owners`. */
     knowledge node;
     uint32_t previous; /**< The block's release that was made before this one. */
-    uint32_t
-        next_found[LISTING_SEARCHES]; /**< The block's release that was reached before this one. */
+    uint32_t next_found[LISTING_SEARCHES]; /**< The one that a search reached before it. */
 } release_entry;
 
 typedef struct {
