@@ -31,7 +31,7 @@ int ptxas_start_early(const char *fatbin, pid_t *process)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) give_up("cannot make a pipe: %s", strerror(errno));
-    if ((*process = child_start()) > 0) {
+    if ((*process = quiet_child_start()) > 0) {
         close(ends[0]);
         return ends[1];
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/build/diagnose.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
 #include "support/text.h"
@@ -125,9 +126,12 @@ static char *run_ptxas(const char *const *start, const char *ptx)
     while (*start) words_add(&command, "%s", *start++);
     words_add(&command, "code.ptx");
     AUTO(toolkit_done) sandbox_job job = toolkit_job(folder, PTXAS_SECONDS);
-    const bool assembled = succeeded(toolkit_run(&job, &command, &log));
+    const ending end = toolkit_run(&job, &command, &log);
     scratch_destroy(folder);
-    return assembled ? text_copy(log) : NULL;
+    if (succeeded(end)) return text_copy(log);
+    const bool was_cut_short =
+        end.how == ENDED_LATE || sandbox_was_interrupted(&job, end) || log_blames_machine(log);
+    return was_cut_short ? NULL : text_copy("");
 }
 
 assembler toolkit_assembler(void)

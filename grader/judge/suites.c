@@ -151,7 +151,7 @@ static char *name_when_linked_ahead(const build *made)
 
 pid_t suite_link_ahead(build *made)
 {
-    const pid_t linker = child_start();
+    const pid_t linker = quiet_child_start();
     if (linker > 0) return linker;
     AUTO_FREE char *earlier = text_format(LINKED_AHEAD "/lab%d-*", made->file->lab->number);
     AUTO(words_free) words stale = paths_like(earlier), driver = driver_link_inputs();

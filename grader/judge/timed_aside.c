@@ -21,7 +21,7 @@ timed_aside timed_aside_start(const exercise *which, const judge_task *task,
     timed_aside job = {which, task, .checked = checked};
     if (usable_cores() == 1) return job;
     job.result = capture_open();
-    if ((job.process = child_start()) > 0) return job;
+    if ((job.process = quiet_child_start()) > 0) return job;
     const timed_outcome outcome = sample_here(&job);
     json_t *json = json_pack("[oi]", time_to_stored_json(&outcome.time), outcome.work);
     _exit(dprintf(job.result, "%s", (char *)must_have(json_dumps(json, JSON_ENSURE_ASCII))) < 0);

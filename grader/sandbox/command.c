@@ -101,6 +101,13 @@ pid_t child_start(void)
     return child;
 }
 
+pid_t quiet_child_start(void)
+{
+    const pid_t child = child_start();
+    if (child == 0) dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+    return child;
+}
+
 int child_status(pid_t child)
 {
     int status = 0;

@@ -43,6 +43,9 @@ _Noreturn void command_exec(const words *command);
 /** @brief As fork(), but it cannot fail, and the child does not outlive us. */
 pid_t child_start(void);
 
+/** @brief The same for work that is done again if it fails, so the child's errors are not shown. */
+pid_t quiet_child_start(void);
+
 /** @brief Waits for a child. Returns its status, as a shell would. */
 int child_status(pid_t child);
 

@@ -107,4 +107,9 @@ Test(loop, a_program_that_was_linked_ahead_serves_only_its_own_version_of_the_fi
     assert_contains(spoilt, "could not be started");
     assert_contains(shell(IN_COPY "echo | tee -a labs/01*/lab1.cu && make grade LAB=1").output,
                     "100/100");
+
+    const shell_result blocked =
+        shell(IN_COPY "rm -r build/linked-ahead && touch build/linked-ahead && make lab1");
+    assert_status(blocked, 0);
+    assert_lacks(blocked.output, "cannot write");
 }

@@ -69,6 +69,36 @@ Test(ptxas, a_file_with_a_function_is_assembled_whole)
     cr_assert_str_eq(whole, "all");
 }
 
+static char *die_on_second_kernel(const char *const *command, const char *ptx)
+{
+    char *chosen = name_the_kernels_chosen(command, ptx);
+    if (text_starts_with(chosen, "k1")) return chosen;
+    free(chosen);
+    return NULL;
+}
+
+Test(ptxas, a_run_that_was_cut_short_is_not_kept)
+{
+    const assembler dying = {toolkit_nvcc(), scratch_folder(), .run = die_on_second_kernel};
+    const assembler sound = {toolkit_nvcc(), scratch_folder(), .run = name_the_kernels_chosen};
+    AUTO_FREE char *large = large_module(0);
+    cr_assert_null(assemble(&dying, large, 0, NULL));
+    cr_assert_null(assemble(&dying, "small", 0, NULL));
+    AUTO_FREE char *halves = assemble(&sound, large, 0, NULL),
+                   *whole = assemble(&sound, "small", 0, NULL);
+    cr_assert_str_eq(halves, "k1,k3,k5\nk2,k4");
+    cr_assert_str_eq(whole, "all");
+}
+
+Test(ptxas, a_killed_run_is_told_from_a_refusal)
+{
+    const assembler tool = toolkit_assembler();
+    AUTO_FREE char *refused = tool.run((const char *[]){"false", NULL}, "");
+    cr_assert_str_eq(refused, "");
+    // A job may not send signals. This is the status with which the sandbox reports SIGKILL.
+    cr_assert_null(tool.run((const char *[]){"sh", "-c", "exit 137", NULL}, ""));
+}
+
 Test(ptxas, the_early_report_is_the_one_that_the_simulator_looks_for)
 {
     if (usable_cores() == 1) skip_because("ptxas starts early only where there is a second core");

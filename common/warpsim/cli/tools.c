@@ -50,7 +50,8 @@ const char *find_nvcc(void)
     return found;
 }
 
-static bool run_with_files(const char *const *command, int input, int output)
+/// Returns the exit status, or -1 if the command did not run to its end.
+static int run_with_files(const char *const *command, int input, int output)
 {
     LIST(const char *) words = {0};
     while (*command) LIST_PUSH(&words, *command++);
@@ -67,15 +68,16 @@ static bool run_with_files(const char *const *command, int input, int output)
         posix_spawn(&child, words.items[0], &files, NULL, (char **)words.items, environ);
     posix_spawn_file_actions_destroy(&files);
     LIST_FREE(&words);
-    return !error && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+    const bool ended = !error && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child;
+    return ended && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 static char *run_ptxas(const char *const *command, const char *ptx)
 {
     const int input = memfd_create("ptx", MFD_CLOEXEC), output = memfd_create("log", MFD_CLOEXEC);
-    const bool ran = dprintf(input, "%s", ptx) >= 0 && run_with_files(command, input, output);
+    const int status = dprintf(input, "%s", ptx) < 0 ? -1 : run_with_files(command, input, output);
     char *path = text_format("/proc/self/fd/%d", output);
-    char *report = ran ? file_read(path, SIZE_MAX, NULL) : NULL;
+    char *report = status < 0 ? NULL : status ? text_copy("") : file_read(path, SIZE_MAX, NULL);
     free(path);
     close(input);
     close(output);

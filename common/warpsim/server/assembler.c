@@ -52,7 +52,7 @@ static char *run_on(const assembler *tool, const char *const *command, const cha
     return tool->run(longer, ptx);
 }
 
-/// The report lacks the kernels of a half that fails.
+/// The report lacks the kernels of a half that ptxas refuses.
 static char *run_side_by_side(const assembler *tool, const char *const *command, const char *ptx,
                               const share halves[2])
 {
@@ -68,7 +68,7 @@ static char *run_side_by_side(const assembler *tool, const char *const *command,
     AUTO_FREE char *path = text_format("/proc/self/fd/%d", theirs);
     AUTO_FREE char *other = status == 0 ? file_read(path, MAX_REPORT_BYTES, NULL) : NULL;
     close(theirs);
-    return text_format("%s\n%s", own ? own : "", other ? other : "");
+    return own && other ? text_format("%s\n%s", own, other) : NULL;
 }
 
 static char *run_in_halves(const assembler *tool, const char *const *command, const char *ptx)
@@ -97,7 +97,8 @@ static char *place_in_cache(const assembler *tool, const char *const *command, c
     return text_format("%s/ptxas-%s.txt", tool->cache, key);
 }
 
-/// A failure of many kernels is kept as an empty report, since each of them is then tried alone.
+/// A refusal of many kernels is kept, since each is then tried alone. A run that was cut short is
+/// not.
 static char *run_or_recall(const assembler *tool, const char *const *command, const char *ptx,
                            bool is_alone)
 {
@@ -110,8 +111,7 @@ static char *run_or_recall(const assembler *tool, const char *const *command, co
     char *report = file_read(path, MAX_REPORT_BYTES, NULL);
     if (!report) {
         report = is_alone ? tool->run(command, ptx) : run_in_halves(tool, command, ptx);
-        if (!report && !is_alone) report = text_copy("");
-        if (report) file_write(path, report, strlen(report));
+        if (report && (*report || !is_alone)) file_write(path, report, strlen(report));
     }
     close(lock);
     return report;

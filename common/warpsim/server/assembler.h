@@ -18,7 +18,7 @@ typedef struct {
     const char *cache; /**< A folder in which reports are kept; may be NULL. */
     /**
      * Runs @p command, which ends with NULL, with a file that holds @p ptx as one more word.
-     * Returns all that it printed, or NULL if it failed.
+     * Returns all that it printed; or "" if it refused the text; or NULL if it could not finish.
      */
     char *(*run)(const char *const *command, const char *ptx);
     /** For a grader: the program's own options are ignored, and an unknown kernel does not run. */
@@ -28,7 +28,8 @@ typedef struct {
 /**
  * @param max_registers From `-maxrregcount`, or 0.
  * @param kernel The only one to assemble, or NULL for all.
- * @return The report, to free(); NULL if ptxas is missing or refuses the text.
+ * @return The report, to free(), which lacks the kernels that ptxas refused. NULL if ptxas is
+ * missing or could not finish.
  */
 char *assemble(const assembler *tool, const char *ptx, uint32_t max_registers, const char *kernel);
 

@@ -177,7 +177,8 @@ static void find_resources(const assembler *ptxas, loaded_module *module, progra
     if (take_resources(code, module->report)) return;
     // One kernel that no card can run, such as one with too much shared memory, fails them all.
     AUTO_FREE char *alone =
-        assemble(ptxas, module->text, module->max_registers, code->kernel->name);
+        module->report ? assemble(ptxas, module->text, module->max_registers, code->kernel->name)
+                       : NULL;
     if (!take_resources(code, alone) && ptxas->is_strict && !code->unsupported)
         code->unsupported = "a kernel that ptxas could not assemble for an H100";
 }
