@@ -37,3 +37,10 @@ uint64_t invoke(void *function, invocation how)
     ffi_call(&interface, FFI_FN(function), &result, values);
     return result;
 }
+
+const char *invoke_library(void)
+{
+    Dl_info found;
+    if (!dladdr(dlsym(RTLD_DEFAULT, "ffi_call"), &found)) abort();
+    return found.dli_fname;
+}

@@ -28,4 +28,7 @@ void *function_named(const char *name);
 /** @return What @p function returned, in the first bytes of a word. */
 uint64_t invoke(void *function, invocation how);
 
+/** @brief The file of the libffi that this program has loaded. */
+const char *invoke_library(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "grader/build/diagnose.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
+#include "spec/invoke.h"
 #include "support/text.h"
 
 enum { LINK_SECONDS = 15 };
@@ -12,11 +13,16 @@ enum { LINK_SECONDS = 15 };
 // even start within the gigabyte that the grader gives it, and that would look like its own crash.
 enum { STATIC_MEGABYTES = 768 };
 
-// The linker cannot see the checkout, so each of our objects and archives is copied in for it.
+static bool is_file(const char *input)
+{
+    return input[0] != '-';
+}
+
+// The linker sees neither the checkout nor LIBRARY_PATH, so each file is copied in for it.
 static void add_link_inputs(words *command, const words *inputs, const char *folder)
 {
     LIST_EACH (input, inputs) {
-        if (!text_ends_with(*input, ".o") && !text_ends_with(*input, ".a")) {
+        if (!is_file(*input)) {
             words_add(command, "%s", *input);
             continue;
         }
@@ -40,6 +46,8 @@ static void add_library_paths(words *command)
 {
     AUTO(words_free) words folders = {0};
     toolkit_add_host_libraries(&folders);
+    AUTO_FREE char *of_ffi = toolkit_own_ffi_folder();
+    if (of_ffi) words_add(&folders, "%s", of_ffi);
     LIST_EACH (folder, &folders) words_add(command, "-Wl,-rpath,%s", *folder);
 }
 
@@ -49,7 +57,8 @@ static void add_runtime(words *inputs, backend target)
     words_split(inputs, target == BACKEND_GPU ? "-lcudart_static -lpthread -lrt"
                                               : "-no-pie " BUILD_FOLDER
                                                 "/lib/libwarpsim_runtime.a");
-    words_split(inputs, "-rdynamic -lffi -ldl -lm");
+    words_add(inputs, "%s", invoke_library());
+    words_split(inputs, "-rdynamic -ldl -lm");
 }
 
 static bool fits_in_memory(build *made)

@@ -7,6 +7,7 @@
 #include "grader/build/diagnose.h"
 #include "grader/options.h"
 #include "grader/sandbox/scratch.h"
+#include "spec/invoke.h"
 #include "support/text.h"
 
 enum { LOG_LIMIT = 1 << 20, WALL_SECONDS_PER_CPU_SECOND = 40, PTXAS_SECONDS = 60 };
@@ -84,6 +85,21 @@ static char *open_installation(sandbox_job *job, const char *program)
 void toolkit_add_host_libraries(words *folders)
 {
     add_parts(folders, toolkit_host_compiler(), "lib64 lib");
+}
+
+char *toolkit_own_ffi_folder(void)
+{
+    AUTO_FREE char *path = text_copy(invoke_library());
+    if (text_starts_with(path, "/lib") || text_starts_with(path, "/usr/lib")) return NULL;
+    return realpath(dirname(path), NULL);
+}
+
+void toolkit_open_libraries(sandbox_job *job)
+{
+    toolkit_add_host_libraries(&job->readable);
+    // Only the file is opened, since its folder may hold anything.
+    AUTO_FREE char *folder = toolkit_own_ffi_folder();
+    if (folder) words_add(&job->readable, "%s%s", folder, strrchr(invoke_library(), '/'));
 }
 
 sandbox_job toolkit_job(const char *folder, unsigned cpu_seconds)

@@ -21,6 +21,12 @@ const char *toolkit_host_compiler(void);
 /** @brief Where a host compiler outside /usr keeps the C++ library that its programs need. */
 void toolkit_add_host_libraries(words *folders);
 
+/** @brief Lets a job load what a linked submission needs: those libraries, and libffi. */
+void toolkit_open_libraries(sandbox_job *job);
+
+/** @brief The folder of the grader's libffi, if that is not one of the system's; else NULL. */
+char *toolkit_own_ffi_folder(void);
+
 /** @brief A job that may read the toolkit and the host's compiler. Free it with toolkit_done(). */
 sandbox_job toolkit_job(const char *folder, unsigned cpu_seconds);
 void toolkit_done(sandbox_job *job);

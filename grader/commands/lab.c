@@ -48,7 +48,7 @@ int command_confine(char **arguments)
                        .may_fork = true, // A harness gives each exercise a process.
                        .uses_card = on_card};
     words_add(&job.environment, WARPSIM_SOCKET_VARIABLE "=%d", SANDBOX_FIRST_SOCKET);
-    toolkit_add_host_libraries(&job.readable);
+    toolkit_open_libraries(&job);
     folder_copy_in(folder, "program", *arguments++);
     AUTO(words_free) words command = words_of("./program");
     while (*arguments) words_add(&command, "%s", *arguments++);

@@ -76,7 +76,7 @@ static driver_process *start(const judge_task *task, backend target, uint64_t un
                                              : unchecked_bytes ? UNCHECKED_HOST_GIGABYTES
                                                                : SIM_HOST_GIGABYTES,
                          .uses_card = on_card};
-    toolkit_add_host_libraries(&job->readable);
+    toolkit_open_libraries(job);
     running->link = (channel){.driver = connect_to(&job->sockets[1]), .device = -1};
     if (!on_card) {
         running->link.device = connect_to(&job->sockets[0]);

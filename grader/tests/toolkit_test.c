@@ -1,4 +1,5 @@
 // Compilers as machines really offer them: behind a script, a link or a setting.
+#include "spec/invoke.h"
 #include "testing/checkout.h"
 
 // The real compilers are reached only through what a test puts in $SCRATCH/bin.
@@ -49,6 +50,19 @@ Test(toolkit, a_link_to_nvcc)
 {
     assert_status(shell("ln -s \"$NVCC\" \"$SCRATCH/bin/nvcc\""), 0);
     assert_grades("");
+}
+
+// As on a cluster, where the libraries come from modules. The system has no copy under this name.
+Test(toolkit, libffi_outside_the_system_folders)
+{
+    assert_status(shell("mkdir $SCRATCH/lib && chmod a+rx $SCRATCH && "
+                        "sed s/libffi.so/libffx.so/ %s >$SCRATCH/lib/libffx.so%s",
+                        invoke_library(), strrchr(invoke_library(), '.')),
+                  0);
+    const shell_result run = shell(IN_COPY "LD_PRELOAD=$(echo $SCRATCH/lib/*) make lab1 grade "
+                                           "LAB=1 FROM=solutions/01-simple-sum/lab1.cu");
+    assert_status(run, 0);
+    assert_contains(run.output, "100/100");
 }
 
 Test(toolkit, the_chosen_host_compiler_is_the_one_in_the_sandbox)
