@@ -21,8 +21,10 @@ static const char *const role_colours[] = {
     [ROLE_LIBRARY] = "#009e73", [ROLE_ASIDE] = "#999999",  [ROLE_FLOOR] = "#999999",
 };
 
-static bool is_charted(const timing *row)
+static bool is_charted(const figures *measured, const timing *row)
 {
+    // Only a copy, which does no arithmetic, can seem to pass that ceiling.
+    if (measured->counts_operations && row->rate > measured->peak) return false;
     return text_starts_with(row->input, "random") && (*label_of(row) || exact_log2(row->n) >= 0);
 }
 
@@ -43,7 +45,7 @@ static double axis_end(const figures *measured)
 {
     double longest = 0;
     LIST_EACH (row, &measured->timings)
-        if (is_charted(row)) longest = fmax(longest, value_of(row));
+        if (is_charted(measured, row)) longest = fmax(longest, value_of(row));
     const double ceiling = measured->peak;
     return has_rates(measured) && ceiling < 3 * longest ? fmax(ceiling, longest) : longest;
 }
@@ -81,7 +83,7 @@ static int write_bars(FILE *out, const figures *measured)
     int y = HEADING;
     const timing *headed = NULL;
     LIST_EACH (row, &measured->timings) {
-        if (!is_charted(row)) continue;
+        if (!is_charted(measured, row)) continue;
         const bool is_new =
             !headed || row->n != headed->n || !text_equal(row->input, headed->input);
         if (is_new && has_rates(measured)) {

@@ -71,18 +71,20 @@ static void write_case(FILE *out, const timing *row)
     write_time(out, row);
 }
 
-// The largest plain case speaks for a lab. If all its cases have labels, the first does.
+// The first kind of input speaks for a lab, at the largest size that is a power of two.
 static void write_headline(FILE *out, const figures *measured)
 {
-    const timing *largest = NULL;
-    for (size_t n = 1; n; n *= 2)
-        if (fast_at(measured, n)) largest = fast_at(measured, n);
+    const timing *chosen = NULL;
     LIST_EACH (row, &measured->timings)
-        if (!largest && row->role == ROLE_FAST && beside(measured, ROLE_LIBRARY, row))
-            largest = row;
-    if (largest)
-        fprintf(out, " %.2f against `%s`%s", largest->ratio,
-                beside(measured, ROLE_LIBRARY, largest)->name, label_of(largest));
+        if (row->role == ROLE_FAST && (!chosen || (text_equal(row->input, chosen->input) &&
+                                                   row->n > chosen->n && exact_log2(row->n) > 0)))
+            chosen = row;
+    if (!chosen) return;
+    const timing *library = beside(measured, ROLE_LIBRARY, chosen);
+    if (library)
+        fprintf(out, " %.2f against `%s`%s", chosen->ratio, library->name, label_of(chosen));
+    else if (measured->counts_operations)
+        fprintf(out, " %.0f TFLOP/s", chosen->rate / 1000);
 }
 
 // People write this table's rows. Only the last cell of a row that starts with a lab's number is
@@ -150,10 +152,14 @@ void write_other_cases(FILE *out, UNUSED char *old)
     LIST_EACH (measured, all_results())
         LIST_EACH (row, &measured->timings) {
             const timing *library = beside(measured, ROLE_LIBRARY, row);
-            if (row->role != ROLE_FAST || !library || is_in_ratio_table(measured, row)) continue;
+            if (row->role != ROLE_FAST || row->rate == 0 || is_in_ratio_table(measured, row))
+                continue;
             write_case(out, row);
-            fprintf(out, " | %.0f %s | `%s` | %.2f |\n", row->rate, rate_unit(measured),
-                    library->name, row->ratio);
+            fprintf(out, " | %.0f %s |", row->rate, rate_unit(measured));
+            if (library)
+                fprintf(out, " `%s` | %.2f |\n", library->name, row->ratio);
+            else
+                fputs(" | |\n", out);
         }
 }
 
