@@ -1,6 +1,7 @@
 #include "warpsim/checks/usage.h"
 
 #include "warpsim/checks/bitmap.h"
+#include "warpsim/checks/flow.h"
 
 typedef enum { KERNEL_READ, DOWNLOADED, COPIED, USES } use;
 
@@ -40,14 +41,41 @@ void usage_note_kernel(usage_tracker *tracker, const touch *t)
     }
 }
 
+/// No launch takes fewer instructions than it has blocks, so this differs for every block.
+static uint64_t turn_of(const warp *w)
+{
+    return w->launch->machine->clock + w->block->number + 1;
+}
+
+static void note_draw(usage_tracker *tracker, const memory_access *a)
+{
+    const ptx_form *form = &a->step->form;
+    if (lane_count(a->lanes) > 1 || (form->mode != MODE_ADD && form->mode != MODE_INC)) return;
+    if (a->step != tracker->last_atomic)
+        tracker->last_atomic_steers = load_steers(a->warp->launch->code, a->step, NULL);
+    tracker->last_atomic = a->step;
+    if (!tracker->last_atomic_steers) return;
+    tracker->draws = 1 + (tracker->drawing_turn == turn_of(a->warp) ? tracker->draws : 0);
+    tracker->drawing_turn = turn_of(a->warp);
+}
+
+/// A block that draws from a counter again and again takes tiles from a queue. The first block then
+/// gets them all, because it runs alone. On a card, the launch's blocks would share them.
+static uint64_t sharers_of_load(const usage_tracker *tracker, const warp *w)
+{
+    return tracker->draws > 1 && tracker->drawing_turn == turn_of(w) ? w->launch->block_count : 1;
+}
+
 VECTORISED static void accessing(void *self, const memory_access *a)
 {
     usage_tracker *tracker = self;
-    if (!region_is_global(a->region) || a->kind != ACCESS_LOAD) return;
-    const uint64_t bytes = lane_count(a->lanes) * a->size;
+    if (!region_is_global(a->region)) return;
+    if (a->kind == ACCESS_ATOMIC) note_draw(tracker, a);
+    if (a->kind != ACCESS_LOAD) return;
+    const uint64_t sharers = sharers_of_load(tracker, a->warp), turn = turn_of(a->warp);
+    uint64_t bytes = lane_count(a->lanes) * a->size;
+    if (sharers > 1) bytes /= sharers;
     usage_note *note = note_of(tracker, a->region);
-    // No launch takes fewer instructions than it has blocks, so this differs for every block.
-    const uint64_t turn = a->warp->launch->machine->clock + a->warp->block->number + 1;
     note->block_bytes = bytes + (note->block_turn == turn ? note->block_bytes : 0);
     note->block_turn = turn;
     note->busiest_block_bytes = MAX(note->busiest_block_bytes, note->block_bytes);
@@ -100,8 +128,9 @@ void usage_reset(usage_tracker *tracker, const address_space *memory)
 
 static void launch_starting(void *self, const launch *l)
 {
-    warpsim_usage *totals = &((usage_tracker *)self)->totals;
-    totals->stack_bytes = MAX(totals->stack_bytes, l->code->fixed_stack_bytes);
+    usage_tracker *tracker = self;
+    tracker->totals.stack_bytes = MAX(tracker->totals.stack_bytes, l->code->fixed_stack_bytes);
+    tracker->last_atomic = NULL;
 }
 
 void usage_attach(usage_tracker *tracker, machine *m)

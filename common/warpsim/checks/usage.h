@@ -10,6 +10,9 @@
 
 typedef struct {
     unsigned note;
+    const instruction *last_atomic; /**< The last to add to a counter... */
+    bool last_atomic_steers;        /**< ...and whether what it gives decides what a block does. */
+    uint64_t drawing_turn, draws;   /**< The last block that drew so, and how often. */
     warpsim_usage totals; /**< Its footprint holds only the regions that have been freed. */
 } usage_tracker;
 

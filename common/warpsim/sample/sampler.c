@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "warpsim/checks/flow.h"
 #include "warpsim/machine/execute.h"
 #include "warpsim/sample/absent.h"
 #include "warpsim/sample/choice.h"
-#include "warpsim/sample/flow.h"
 #include "warpsim/sample/search.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "warpsim/sample/flow.h"
+#include "warpsim/checks/flow.h"
 
 /// A float holds every integer up to twice this. A quotient of two may go wrong from here on.
 static const float large_float = 0x1p23F;

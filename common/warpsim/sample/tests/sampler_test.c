@@ -3,9 +3,9 @@
 
 #include "support/text.h"
 #include "testing/shell.h"
+#include "warpsim/checks/flow.h"
 #include "warpsim/ptx/addresses.h"
 #include "warpsim/sample/choice.h"
-#include "warpsim/sample/flow.h"
 #include "warpsim/sample/passes.h"
 #include "warpsim/sample/sampler.h"
 #include "warpsim/tests/in_process.h"

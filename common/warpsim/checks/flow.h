@@ -2,8 +2,8 @@
  * @file flow.h
  * @brief Where the values in a kernel can get to. The answers come from its code, not from a run.
  */
-#ifndef SAMPLE_FLOW_H
-#define SAMPLE_FLOW_H
+#ifndef CHECKS_FLOW_H
+#define CHECKS_FLOW_H
 
 #include "warpsim/ptx/program.h"
 

@@ -1,4 +1,4 @@
-#include "warpsim/sample/flow.h"
+#include "warpsim/checks/flow.h"
 
 #include <string.h>
 
