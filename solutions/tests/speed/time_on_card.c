@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "harness/arrays.h"
+#include "harness/cuda_check.h"
 #include "harness/meter.h"
 #include "spec/answer.h"
 #include "spec/exercise.h"
@@ -21,6 +22,15 @@ static void *function_in(char *place)
     if (function) return function;
     fprintf(stderr, "%s\n", dlerror());
     exit(EXIT_FAILURE);
+}
+
+/// A pool gives its memory back at each wait. Mapping it again would then be timed with the call.
+static void keep_pooled_memory(void)
+{
+    cudaMemPool_t pool;
+    uint64_t threshold = UINT64_MAX;
+    CUDA_CHECK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    CUDA_CHECK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
 }
 
 static void time_answer(const lab_call *call, const char *place)
@@ -49,6 +59,7 @@ int main(int argc, char **argv)
         call_allocate(&call);
         each->answer(&call);
         arrays_upload(&call);
+        keep_pooled_memory();
         for (int i = 2; i < argc; i++) time_answer(&call, argv[i]);
         call_free(&call);
         return EXIT_SUCCESS;
