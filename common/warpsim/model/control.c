@@ -43,6 +43,18 @@ static uint32_t join_of(const program *code, const instruction *branch)
     return jumps_over ? MAX(last->target, second_arm) : second_arm;
 }
 
+/// A value that a predicated instruction may replace must first be put into its register.
+static void charge_default_value(const program *code, recipe *recipes, const instruction *branch,
+                                 const instruction *step)
+{
+    const instruction *move =
+        step->out_count ? definition_of(code, (operand_use){branch, step->out[0]}) : NULL;
+    uint64_t value = 0;
+    if (move && move->form.role == ROLE_MOVE &&
+        is_literal(code, (operand_use){move, move->in[0]}, &value))
+        recipes[move - code->code.items].cost = isa_cost_of(TIME_SINGLE);
+}
+
 static void predicate_branch(const program *code, recipe *recipes, uint32_t pc)
 {
     const instruction *branch = &code->code.items[pc];
@@ -52,14 +64,28 @@ static void predicate_branch(const program *code, recipe *recipes, uint32_t pc)
     for (uint32_t at = pc; at < join; at++)
         if (code->code.items[at].form.role == ROLE_BRANCH)
             recipes[at] = (recipe){.is_predicate = true};
+        else
+            charge_default_value(code, recipes, branch, &code->code.items[at]);
 }
 
 static bool adds_literal(const program *code, const instruction *step)
 {
     uint64_t value = 0;
     return step && form_is(&step->form, "add") && type_is_integer(step->form.type) &&
-
            is_literal(code, (operand_use){step, step->in[1]}, &value);
+}
+
+/// ptxas can keep a pointer into constant memory once for the warp, which makes its loads cheap. It
+/// does not in a loop that it unrolls, nor in the rounds that are left over after that loop.
+static void index_constants_by_lane(const program *code, recipe *recipes, uint32_t head,
+                                    uint32_t latch)
+{
+    const instruction *steps = code->code.items;
+    const code_loop outer = loop_around(code, &steps[latch + 1]);
+    const instruction *last = outer.latch ? outer.latch : &steps[latch];
+    for (const instruction *step = outer.latch ? MIN(outer.head, &steps[head]) : &steps[head];
+         step < last; step++)
+        if (step->form.space == SPACE_CONST) recipes[step - steps].is_uniform = false;
 }
 
 /// ptxas unrolls a short loop with no branches, if a 32-bit counter says when it ends.
@@ -78,6 +104,7 @@ static void unroll_loop(const program *code, recipe *recipes, uint32_t head, uin
     for (uint32_t pc = head; pc <= latch; pc++)
         recipes[pc].is_unrolled =
             pc == latch || &steps[pc] == test || adds_literal(code, &steps[pc]);
+    index_constants_by_lane(code, recipes, head, latch);
 }
 
 /// A branch gets a predicate later than arithmetic does.

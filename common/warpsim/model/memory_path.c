@@ -5,6 +5,9 @@
 /// A warp can leave stores and atomics behind it, until the queues are this many cycles long.
 enum { LINK_BACKLOG = 128, L2_BACKLOG = 1500 };
 
+/// Uses that are more episodes apart are taken to have no loop in common.
+enum { FARTHEST_EPISODE = 32 };
+
 /// A line beside another adds this much of a line to the spread of their latency: `in_flight`.
 #define NEIGHBOUR_SHARE 0.15
 
@@ -25,17 +28,28 @@ static double slowest_of(memory_path *m, double lines)
     return spread;
 }
 
-/// The lines that this multiprocessor has fetched since it last used this one. A trace leaves out
-/// rounds of loops, and those count only if the last use was before them.
-static double age_of(const memory_path *m, const line_state *line, const op *o)
+/// The weight of the loops around both of two episodes, which is the least one between them.
+static double common_weight(const block_work *b, unsigned first, unsigned last)
 {
-    return abs(o->episode - line->episode) > 1 ? m->lines_fetched_weighted - line->used_at_weighted
-                                               : m->lines_fetched - line->used_at;
+    const float *weights = b->episode_weights.items;
+    float least = weights[last];
+    if (last - first > FARTHEST_EPISODE) return 1;
+    for (unsigned at = first; at < last && least > 1; at++) least = MIN(least, weights[at]);
+    return MAX(least, 1);
 }
 
-static void mark_used(memory_path *m, line_state *line, const op *o, bool is_new)
+/// The lines that this multiprocessor has fetched since it last used this one. A trace leaves out
+/// rounds of loops, and those count only if they lie between the two uses.
+static double age_of(const memory_path *m, const block_work *b, const line_state *line, const op *o)
 {
-    m->lines_fetched += is_new, m->lines_fetched_weighted += is_new ? o->weight : 0;
+    const unsigned first = MIN(o->episode, line->episode), last = MAX(o->episode, line->episode);
+    if (last - first <= 1) return m->lines_fetched - line->used_at;
+    return (m->lines_fetched_weighted - line->used_at_weighted) / common_weight(b, first, last);
+}
+
+static void mark_used(memory_path *m, line_state *line, const op *o, float weight)
+{
+    if (!line->in_l1) m->lines_fetched++, m->lines_fetched_weighted += weight;
     line->used_at = (float)m->lines_fetched;
     line->used_at_weighted = (float)m->lines_fetched_weighted;
     line->episode = o->episode;
@@ -73,16 +87,20 @@ static void read_from_l2(memory_path *m, const block_line *where, line_state *li
     if (draw(m) < (first & ~in_known_pieces ? array->waits : lost)) {
         d->slow_lines += d->slow_lines > 0 && where->number == d->next_line ? NEIGHBOUR_SHARE : 1;
         d->next_line = where->number + 1;
+        if (!first) line->read = 0; // The rest of the line has left L2 as well.
     }
     line->read |= sectors;
 }
 
-static void look_up(memory_path *m, const block_line *where, line_state *line, unsigned sectors,
+static void look_up(memory_path *m, const block_work *b, const line_touch *t, line_state *line,
                     const op *o, demand *d)
 {
-    const double age = age_of(m, line, o), room = m->job->l1_bytes / LINE_BYTES;
+    const block_line *where = &b->lines.items[t->line];
+    const unsigned sectors = t->sectors;
+    const double age = line->read | line->written ? age_of(m, b, line, o) : 0,
+                 room = m->job->l1_bytes / LINE_BYTES;
     if (line->in_l1 && age > room && draw(m) > (1.5 - age / room / 2) * room / age) line->in_l1 = 0;
-    mark_used(m, line, o, !line->in_l1);
+    mark_used(m, line, o, line->read ? o->weight : where->read_weight);
     unsigned missing = o->skips_l1 ? sectors : sectors & ~line->in_l1;
     if (missing != sectors) d->pending = MAX(d->pending, line->arrives);
     line->in_l1 |= sectors;
@@ -114,8 +132,7 @@ static memory_times load(memory_path *m, const block_work *b, line_state *lines,
 {
     const line_touch *first = b->touches.items + o->first_touch, *end = first + o->touch_count;
     demand d = {.pending = now + SPEEDS.l1_latency};
-    for (const line_touch *t = first; t < end; t++)
-        look_up(m, &b->lines.items[t->line], &lines[t->line], t->sectors, o, &d);
+    for (const line_touch *t = first; t < end; t++) look_up(m, b, t, &lines[t->line], o, &d);
     if (!d.lines) return (memory_times){d.pending, 0, now};
 
     const double sent = enqueue(&m->link_out, now, d.lines / SPEEDS.sectors_out, o->weight);
@@ -150,10 +167,11 @@ static memory_times write(memory_path *m, const block_work *b, line_state *lines
                          lane_count(t->sectors & ~line->written);
         // A sector that left L2 half written must be read, and written once more.
         if (t->sectors & line->written && o->kind == OP_STORE)
-            d.dram_cycles += 2 * chance_lost(m, age_of(m, line, o)) * fetching_cycles(t->sectors);
+            d.dram_cycles +=
+                2 * chance_lost(m, age_of(m, b, line, o)) * fetching_cycles(t->sectors);
         line->written |= t->sectors;
         if (o->kind == OP_ATOMIC) continue;
-        mark_used(m, line, o, !line->in_l1);
+        mark_used(m, line, o, o->weight);
         if (where->array == LOCAL_ARRAY || line->in_l1 & t->sectors) line->in_l1 |= t->sectors;
     }
     const double packets = MAX(d.sectors, o->atomic_passes) + d.partial_lines;

@@ -118,10 +118,8 @@ static void describe_access(const program *code, const instruction *step, recipe
                   form_has(form, "cv") || form->role == ROLE_BULK_COPY;
     r->is_read_only =
         form_has(form, "nc") || form->space == SPACE_CONST || form->space == SPACE_PARAM;
-    if (form->role == ROLE_ATOMIC) r->is_uniform = is_same_in_block(code, address);
-    // A pointer that walks through constant memory is kept once for the warp, and needs no load.
-    if (form->space == SPACE_CONST)
-        r->is_uniform = step->uses[0].offset > 0 && is_same_in_block(code, address);
+    if (form->role == ROLE_ATOMIC || form->space == SPACE_CONST)
+        r->is_uniform = is_same_in_block(code, address);
     uint64_t value = 0;
     r->adds_one = form->role == ROLE_ATOMIC && form->mode == MODE_ADD &&
                   is_literal(code, (operand_use){step, step->in[1]}, &value) && value == 1;

@@ -149,6 +149,15 @@ static lane_mask lanes_in_line(const memory_access *a, lane_mask left, bool rise
     return in_line & left;
 }
 
+/// A thread that walks through a line can come to its sectors in rounds of very different weights.
+static void add_sectors(uint8_t *known, float *mean_weight, unsigned sectors, float weight)
+{
+    const unsigned added = sectors & ~*known;
+    if (!added) return;
+    *known |= added;
+    *mean_weight += (weight - *mean_weight) * (float)lane_count(added) / (float)lane_count(*known);
+}
+
 static void touch_line(pricing *p, uint8_t array, lane_mask lanes, bool is_scattered)
 {
     const memory_access *a = &p->access;
@@ -160,10 +169,13 @@ static void touch_line(pricing *p, uint8_t array, lane_mask lanes, bool is_scatt
         p->op->atomic_passes += (float)(most_repeats(a, lanes) * lane_count(sectors));
     const uint32_t line = number_of(&b->line_numbers, (uint64_t)array << 32 | number);
     if (line == b->lines.count)
-        LIST_PUSH(&b->lines, (block_line){number, array, 0, 0, is_scattered,
-                                          p->op->id < EARLY_INSTRUCTIONS, p->op->weight});
-    b->lines.items[line].read |= a->kind != ACCESS_STORE ? sectors : 0;
-    b->lines.items[line].written |= a->kind != ACCESS_LOAD ? sectors : 0;
+        LIST_PUSH(&b->lines, (block_line){number, array, .is_scattered = is_scattered,
+                                          .is_early = p->op->id < EARLY_INSTRUCTIONS});
+    block_line *used = &b->lines.items[line];
+    if (a->kind != ACCESS_STORE)
+        add_sectors(&used->read, &used->read_weight, sectors, p->op->weight);
+    if (a->kind != ACCESS_LOAD)
+        add_sectors(&used->written, &used->written_weight, sectors, p->op->weight);
     b->totals.global_sectors +=
         array == LOCAL_ARRAY ? 0 : p->op->weight * (double)lane_count(sectors);
     const unsigned bytes = lane_count(lanes) * a->size;

@@ -197,6 +197,15 @@ static void keep(scheduler *s, const instruction *step, const recipe *r, op *o, 
     end_stretch(s);
 }
 
+/// PTX gives a factor of halves twice the registers that it has on the card.
+static unsigned words_loaded(const instruction *step)
+{
+    const unsigned words = step->out_count * (1 + slot_is_wide(step->out[0]));
+    const bool is_doubled =
+        form_is(&step->form, "wmma") && step->form.type == TYPE_F16 && words == 8;
+    return is_doubled ? words / 2 : words;
+}
+
 static op start_op(scheduler *s, const instruction *step, const recipe *r, uint32_t pc)
 {
     op o = s->next;
@@ -213,8 +222,7 @@ static op start_op(scheduler *s, const instruction *step, const recipe *r, uint3
         s->read_in[slot_row(step->out[i])] = s->stretch_id;
     if (step->guard) wait_for(s, &o, s->writers[slot_row(step->guard)]);
     if (pc < s->condition_end) wait_for(s, &o, s->condition);
-    if (r->cost.pipe == PIPE_LSU)
-        o.words = MIN(step->out_count * (1 + slot_is_wide(step->out[0])), UINT8_MAX);
+    if (r->cost.pipe == PIPE_LSU) o.words = MIN(words_loaded(step), UINT8_MAX);
     return o;
 }
 
@@ -281,11 +289,14 @@ void schedule_warp(const launch_work *work, block_work *b, uint32_t warp_number)
                    .ready = NEW_ARRAY(float, trace->length + 1),
                    .ways = NEW_ARRAY(float, trace->length + 1),
                    .next.weight = 1};
+    if (!b->episode_weights.count) LIST_PUSH(&b->episode_weights, 1);
     LIST_RESERVE(s.ops, trace->length + 1);
     end_stretch(&s);
     LIST_EACH (span, &trace->spans) {
         s.next.episode += span->weight != s.next.weight;
         s.next.weight = span->weight;
+        if (s.next.episode == b->episode_weights.count)
+            LIST_PUSH(&b->episode_weights, span->weight);
         const uint32_t end = span->first + span->count;
         const uint32_t after = span == &LIST_LAST(&trace->spans) ? end : span[1].first;
         for (uint32_t pc = span->first; pc < end; pc++)

@@ -28,7 +28,7 @@ static unsigned pieces_in(unsigned sectors)
     return lane_count((sectors | sectors >> 1) & 0x55);
 }
 
-static void note_line(seen_chunks *seen, const block_line *line, double weight, array_use *use)
+static void note_line(seen_chunks *seen, const block_line *line, double blocks, array_use *use)
 {
     const size_t chunk = number_of(&seen->numbers, (uint64_t)line->array << 32 | line->number / 2);
     while (seen->sectors.count < 2 * (chunk + 1)) LIST_PUSH(&seen->sectors, 0);
@@ -36,6 +36,7 @@ static void note_line(seen_chunks *seen, const block_line *line, double weight, 
         const unsigned before = seen->sectors.items[2 * chunk + way];
         const unsigned after = before | (way == READS ? line->read : line->written)
                                             << line->number % 2 * SECTORS_IN_LINE;
+        const double weight = blocks * (way == READS ? line->read_weight : line->written_weight);
         seen->sectors.items[2 * chunk + way] = after;
         use->new_data[way].sectors += weight * (lane_count(after) - lane_count(before));
         use->new_data[way].pieces += weight * (pieces_in(after) - pieces_in(before));
@@ -65,14 +66,14 @@ static void measure_uses(const launch_work *work, array_use *uses)
         LIST_EACH (line, &b->lines) {
             if (line->array == LOCAL_ARRAY) continue;
             array_use *use = &uses[line->array];
-            const double weight = b->stands_for * line->weight;
+            const double read = b->stands_for * line->read_weight * lane_count(line->read);
+            const double written = b->stands_for * line->written_weight * lane_count(line->written);
             const double before = use->new_data[READS].sectors;
-            note_line(&seen, line, new_weight * line->weight, use);
+            note_line(&seen, line, new_weight, use);
             use->early_sectors += line->is_early ? use->new_data[READS].sectors - before : 0;
-            use->first_sectors[READS] += weight * lane_count(line->read);
-            use->first_sectors[WRITES] += weight * lane_count(line->written);
-            use->scattered_sectors +=
-                line->is_scattered ? weight * lane_count(line->read | line->written) : 0;
+            use->first_sectors[READS] += read;
+            use->first_sectors[WRITES] += written;
+            use->scattered_sectors += line->is_scattered ? MAX(read, written) : 0;
         }
     }
     free(seen.numbers.cells);
@@ -148,6 +149,16 @@ static double chance_in_l1(const launch_work *work, const array_use *use, l2_sta
     return MIN(l1_bytes / stay.bytes, 1) * visits / (visits + 1.5);
 }
 
+/// How often a warp runs its last store. A block that strides over tiles does so once for each.
+static double turns_of(const block_work *b)
+{
+    const op *last = NULL;
+    double turns = 0;
+    LIST_EACH (o, &b->warps[0]) last = o->kind == OP_STORE ? o : last;
+    LIST_EACH (o, &b->warps[0]) turns += last && o->pc == last->pc ? o->weight : 0;
+    return MAX(turns, 1);
+}
+
 /// Blocks that want the same data at the same time all wait for it, though it is fetched once.
 static double chance_of_waiting(const array_use *use, double read_cost, double hits, double waves)
 {
@@ -196,6 +207,8 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
     const launch_trace *trace = work->trace;
     array_use uses[MAX_TRACED_ARRAYS] = {0};
     launch_traffic t = {0};
+    // A capped grid goes over its data as a full one would, with a turn in place of each wave.
+    const double waves = work->waves * turns_of(work->blocks.items);
     measure_uses(work, uses);
     for (size_t i = 0; i < trace->arrays.count; i++)
         t.array_bytes += stay_of(&uses[i], &trace->arrays.items[i]).bytes;
@@ -207,7 +220,7 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
             (1 - hits) * cost_of_first_visits(&uses[i], READS, array) +
             cost_of_later_visits(&uses[i], READS, array, t.array_bytes, SPEEDS.l2_keeps_bytes);
         t.arrays[i] = (array_traffic){chance_in_l1(work, &uses[i], stay, l1_bytes),
-                                      chance_of_waiting(&uses[i], read, hits, work->waves),
+                                      chance_of_waiting(&uses[i], read, hits, waves),
                                       uses[i].first_sectors[READS] * SECTOR_BYTES >
                                               COMMON_READERS * stay.bytes &&
                                           in_order(&uses[i]),

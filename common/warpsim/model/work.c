@@ -61,6 +61,7 @@ void work_free(launch_work *work)
         LIST_FREE(&b->lines);
         LIST_FREE(&b->touches);
         LIST_FREE(&b->links);
+        LIST_FREE(&b->episode_weights);
     }
     LIST_FREE(&work->blocks);
 }

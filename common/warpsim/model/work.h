@@ -47,7 +47,7 @@ typedef struct {
     uint8_t read, written; /**< A bit for each sector. */
     bool is_scattered;     /**< The lanes that first came to it were in no order. */
     bool is_early;         /**< That request is among the first things that its warp does. */
-    float weight;          /**< Of that first request. */
+    float read_weight, written_weight; /**< The mean of the first requests for its sectors. */
 } block_line;
 
 typedef struct {
@@ -80,6 +80,7 @@ typedef struct {
     numbering line_numbers;
     LIST(line_touch) touches;
     LIST(gate_link) links;
+    LIST(float) episode_weights; /**< As the first warp that came to each episode found it. */
     double written_bytes[MAX_TRACED_ARRAYS];
     work_totals totals;
 } block_work;

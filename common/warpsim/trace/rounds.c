@@ -44,7 +44,10 @@ static void share_out_muted_weight(warp_writer *writer, const open_loop *loop)
 static void close_loop(warp_writer *writer)
 {
     const open_loop *loop = &writer->loops[--writer->loop_count];
-    if (writer->is_muted) share_out_muted_weight(writer, loop);
+    if (writer->is_muted) {
+        share_out_muted_weight(writer, loop);
+        writer->cut_end = loop->end, writer->cut_rounds = loop->rounds;
+    }
     writer->is_muted = false;
     writer->muted_weight = 0;
     writer->next_pc = UINT32_MAX;
@@ -66,6 +69,15 @@ static uint32_t rounds_to_keep(uint32_t begun)
     return begun < FEWEST_ROUNDS ? FEWEST_ROUNDS : ROUND_UP(begun + 1, 2 * FEWEST_ROUNDS);
 }
 
+/// A loop often goes over the same data as the one before it. If it kept more rounds than that one,
+/// it would seem to be the first to come to their data.
+static bool has_had_enough(const warp_writer *writer, const open_loop *loop)
+{
+    const bool follows_cut = writer->cut_rounds && writer->cut_end <= loop->head;
+    return writer->trace->length - loop->length_before > LOOP_INSTRUCTIONS ||
+           (follows_cut && loop->rounds + 1 >= MAX(writer->cut_rounds, 2 * FEWEST_ROUNDS));
+}
+
 static void start_round(warp_writer *writer, loop_facts *facts, uint32_t pc, uint32_t depth)
 {
     facts->is_whole &= writer->trace->length < LONGEST_WHOLE;
@@ -80,8 +92,7 @@ static void start_round(warp_writer *writer, loop_facts *facts, uint32_t pc, uin
         loop->length_before = writer->trace->length;
     }
     // Other warps may have begun this round already, so it is still kept.
-    if (writer->trace->length - loop->length_before > LOOP_INSTRUCTIONS)
-        facts->kept = MIN(facts->kept, rounds_to_keep(loop->rounds));
+    if (has_had_enough(writer, loop)) facts->kept = MIN(facts->kept, rounds_to_keep(loop->rounds));
     writer->is_muted = loop->rounds >= facts->kept;
     if (!writer->is_muted) loop->first_span[loop->rounds++] = writer->trace->spans.count;
     writer->next_pc = UINT32_MAX;

@@ -27,8 +27,9 @@ typedef struct {
 typedef struct {
     warp_trace *trace;
     uint32_t next_pc, loop_count;
-    bool is_muted;       /**< The innermost loop has had its rounds. */
-    double muted_weight; /**< What has run since. */
+    uint32_t cut_end, cut_rounds; /**< Of the last loop that had rounds left out. */
+    bool is_muted;                /**< The innermost loop has had its rounds. */
+    double muted_weight;          /**< What has run since. */
     open_loop loops[DEEPEST_LOOP];
 } warp_writer;
 

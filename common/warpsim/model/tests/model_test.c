@@ -186,6 +186,55 @@ Test(model, a_loop_is_unrolled_unless_a_pragma_forbids_it)
     assert_near(slow.time.us / predict(unrolled, 1, 32).time.us, 3.4, 0.15);
 }
 
+Test(model, an_unrolled_loop_indexes_constant_memory_by_lane)
+{
+    for (int is_unrolled = 0; is_unrolled <= 1; is_unrolled++) {
+        AUTO_FREE char *body =
+            text_format("mov.u64 %%d0, 0; mov.u32 %%r0, 0; AGAIN: %s ld.const.u32 %%r2, [%%d0+4];"
+                        "add.u64 %%d0, %%d0, 4; add.u32 %%r0, %%r0, 1; setp.lt.u32 %%p0, %%r0, 200;"
+                        "@%%p0 bra AGAIN;",
+                        is_unrolled ? "" : ".pragma \"nounroll\";");
+        const program *code = link_kernel(parse_kernel(isa_instructions, body), false);
+        AUTO_FREE recipe *recipes = recipes_for(code);
+        bool is_uniform = false;
+        LIST_EACH (step, &code->code) is_uniform |= recipes[step - code->code.items].is_uniform;
+        cr_assert_neq(is_uniform, is_unrolled);
+    }
+}
+
+Test(model, threads_that_walk_along_rows_fetch_all_of_them)
+{
+    const kernel_prediction p = predict(
+        OWN_WORD "mad.wide.u32 %d0, %r199, 16384, %data; mov.u32 %r0, 0;"
+                 "AGAIN: ld.global.u32 %r2, [%d0]; add.u64 %d0, %d0, 4; add.u32 %r0, %r0, 1;"
+                 "setp.lt.u32 %p0, %r0, 4096; @%p0 bra AGAIN;",
+        4, 32);
+    assert_near(p.dram_bytes, 128 * 16384.0, 0.25);
+}
+
+/// A warp goes twice over each of its rows of 16 KB. The second loop's rounds are shorter.
+static double us_for_each_row(unsigned rows)
+{
+    AUTO_FREE char *body = text_format(
+        "mov.u64 %%d1, %%mine; mov.u32 %%r3, 0; ROW: mov.u32 %%r0, 0; mov.u64 %%d0, %%d1;"
+        "FIRST: .pragma \"nounroll\"; ld.global.u32 %%r2, [%%d0]; %s add.u64 %%d0, %%d0, 128;"
+        "add.u32 %%r0, %%r0, 1; setp.lt.u32 %%p0, %%r0, 128; @%%p0 bra FIRST;"
+        "SECOND: .pragma \"nounroll\"; ld.global.u32 %%r2, [%%d1]; add.u32 %%r0, %%r0, %%r2;"
+        "add.u64 %%d1, %%d1, 128; sub.u32 %%r0, %%r0, 1; setp.ne.u32 %%p0, %%r0, 0; @%%p0 bra "
+        "SECOND;"
+        "add.u32 %%r3, %%r3, 1; setp.lt.u32 %%p0, %%r3, %u; @%%p0 bra ROW;",
+        "add.u32 %r0, %r0, %r2; mov.u32 %r4, 0; mov.u32 %r4, 0; mov.u32 %r4, 0; mov.u32 %r4, 0;"
+        "mov.u32 %r4, 0; mov.u32 %r4, 0; mov.u32 %r4, 0; mov.u32 %r4, 0; mov.u32 %r4, 0;",
+        rows);
+    return predict(body, 1, 32).time.us / rows;
+}
+
+Test(model, a_second_pass_over_a_row_finds_it_in_l1)
+{
+    for (unsigned rows = 1; rows <= 200; rows *= 200)
+        assert_near(us_for_each_row(rows), cycles_to_us(128 * (760.0 + 70)), 0.15);
+}
+
 // Warp 0 loads, and warp 1 works on what it loaded. With one stage they take turns.
 Test(model, a_pipeline_overlaps_only_with_several_stages)
 {
