@@ -153,8 +153,9 @@ static lane_mask lanes_in_line(const memory_access *a, lane_mask left, bool rise
 static void add_sectors(uint8_t *known, float *mean_weight, unsigned sectors, float weight)
 {
     const unsigned added = sectors & ~*known;
-    if (!added) return;
     *known |= added;
+    if (added == *known) *mean_weight = weight;
+    if (!added || *mean_weight == weight) return;
     *mean_weight += (weight - *mean_weight) * (float)lane_count(added) / (float)lane_count(*known);
 }
 

@@ -202,7 +202,7 @@ static unsigned words_loaded(const instruction *step)
 {
     const unsigned words = step->out_count * (1 + slot_is_wide(step->out[0]));
     const bool is_doubled =
-        form_is(&step->form, "wmma") && step->form.type == TYPE_F16 && words == 8;
+        words == 8 && step->form.type == TYPE_F16 && form_is(&step->form, "wmma");
     return is_doubled ? words / 2 : words;
 }
 

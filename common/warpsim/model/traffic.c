@@ -36,6 +36,7 @@ static void note_line(seen_chunks *seen, const block_line *line, double blocks, 
         const unsigned before = seen->sectors.items[2 * chunk + way];
         const unsigned after = before | (way == READS ? line->read : line->written)
                                             << line->number % 2 * SECTORS_IN_LINE;
+        if (after == before) continue;
         const double weight = blocks * (way == READS ? line->read_weight : line->written_weight);
         seen->sectors.items[2 * chunk + way] = after;
         use->new_data[way].sectors += weight * (lane_count(after) - lane_count(before));
