@@ -89,7 +89,7 @@ void matmul_tiled(const float *a, const float *b, float *c, size_t m, size_t n, 
 constexpr int COLUMNS = 8, LANES_DOWN = 4, LANES_ACROSS = WARP / LANES_DOWN;
 
 struct large_tile {
-    static constexpr int HEIGHT = 128, WIDTH = 128, DEPTH = 8, ROWS = 16;
+    static constexpr int HEIGHT = 128, WIDTH = 128, DEPTH = 16, ROWS = 16;
     static constexpr int THREADS = 128, BLOCKS_EACH = 2;
 };
 
@@ -223,6 +223,16 @@ static __device__ __forceinline__ void store_sums(const float sums[][COLUMNS], f
     }
 }
 
+/** Tiles go down a band, then across it. So those in work at one time share rows and columns. */
+template <typename tile> static __device__ place corner_in_band(size_t m, size_t n)
+{
+    const unsigned BAND = 8, down = divide_up(m, tile::HEIGHT), across = divide_up(n, tile::WIDTH);
+    const unsigned top = blockIdx.x / (BAND * across) * BAND, inside = blockIdx.x % (BAND * across);
+    const unsigned height = min(BAND, down - top);
+    return {(size_t)(top + inside % height) * tile::HEIGHT,
+            (size_t)(inside / height) * tile::WIDTH};
+}
+
 // Every load is asked for well before it is needed: the next slices while these are multiplied, and
 // the next factors while these are.
 template <typename tile, int RUN, bool round>
@@ -230,7 +240,7 @@ __global__ void __launch_bounds__(tile::THREADS, tile::BLOCKS_EACH)
     fast_kernel(const float *a, const float *b, float *c, size_t m, size_t n, size_t k)
 {
     __shared__ slices<tile> buffers[2];
-    const place corner = tile_corner(n, tile::HEIGHT, tile::WIDTH);
+    const place corner = corner_in_band<tile>(m, n);
     cargo<tile::HEIGHT, tile::DEPTH, tile::THREADS, RUN> of_a(a, m, k, {corner.row, 0});
     cargo<tile::DEPTH, tile::WIDTH, tile::THREADS, RUN> of_b(b, k, n, {0, corner.column});
     float sums[tile::ROWS][COLUMNS] = {};

@@ -59,8 +59,13 @@ template <int TEAM> struct row_part {
     }
 };
 
-/** Whether the cache should hold on to what a load or a store moves. */
-enum caching { KEEP, LET_GO };
+/** Which caches should hold on to what a load or a store moves: both, only L2, or neither. */
+enum caching { KEEP, KEEP_IN_L2, LET_GO };
+
+template <caching HOW> static __device__ float load_one(const float *from)
+{
+    return HOW == KEEP ? *from : HOW == KEEP_IN_L2 ? __ldcg(from) : __ldcs(from);
+}
 
 /** Starts N loads, so that all are in flight at once. From @p count on there is only filling. */
 template <int TEAM, caching HOW = KEEP, int N>
@@ -69,7 +74,7 @@ static __device__ void load(float (&values)[N], const float *from, int count, fl
 #pragma unroll
     for (int i = 0; i < N; i++) {
         values[i] = filling;
-        if (i < count) values[i] = HOW == KEEP ? from[i * TEAM] : __ldcs(&from[i * TEAM]);
+        if (i < count) values[i] = load_one<HOW>(&from[i * TEAM]);
     }
 }
 
@@ -164,13 +169,13 @@ __global__ void __launch_bounds__(LONG_TEAM, 1)
 
 constexpr float EPSILON = 1e-5f;
 
-template <int TEAM, int N>
+template <int TEAM, caching HOW = KEEP, int N>
 static __device__ void normalize(float (&values)[N], float mean, float variance, const float *scale,
                                  const float *shift, int count)
 {
     float times[N], plus[N];
-    load<TEAM>(times, scale, count, 0);
-    load<TEAM>(plus, shift, count, 0);
+    load<TEAM, HOW>(times, scale, count, 0);
+    load<TEAM, HOW>(plus, shift, count, 0);
     const float narrowing = rsqrtf(variance + EPSILON);
 #pragma unroll
     for (int i = 0; i < N; i++) values[i] = (values[i] - mean) * narrowing * times[i] + plus[i];
@@ -221,7 +226,8 @@ __global__ void __launch_bounds__(LONG_TEAM, 1)
     for (int i = last_batch(mine.count, NORM_BATCH); i >= 0; i -= NORM_BATCH) {
         const int at = i * LONG_TEAM, left = mine.count - i;
         load<LONG_TEAM, LET_GO>(batch, &x[at], left, 0);
-        normalize<LONG_TEAM>(batch, mean, variance, &scale[at], &shift[at], left);
+        // The scales and shifts do not fit in L1, and would only push the row out of it.
+        normalize<LONG_TEAM, KEEP_IN_L2>(batch, mean, variance, &scale[at], &shift[at], left);
         store<LONG_TEAM, LET_GO>(batch, &y[at], left);
     }
 }

@@ -29,9 +29,11 @@ Test(gpu_grader, the_solutions_are_right_at_full_size)
     assert_prints("lab3 FROM=" PLAIN, "on the GPU");
 }
 
-Test(gpu_grader, an_answer_that_is_wrong_only_at_full_size_fails_there)
+// The simulator's card is called `warpsim`, and there this answer is right.
+Test(gpu_grader, an_answer_that_is_wrong_only_on_the_card_fails_there)
 {
-    replace_fast_launch("fast_kernel<<<32, BLOCK>>>(x, min(n, (size_t)1 << 24), out);");
+    replace_fast_launch("cudaDeviceProp card; cudaGetDeviceProperties(\\&card, 0); "
+                        "fast_kernel<<<32, BLOCK>>>(x, card.name[0] == *\"w\" ? n : n / 2, out);");
     assert_prints("grade LAB=3 FROM=$SCRATCH/lab3.cu", "sum_fast +[0-9]+ +fail");
 }
 
