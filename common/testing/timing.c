@@ -83,14 +83,3 @@ timing watched(const char *command)
     output_if_sound(status);
     return (timing){seconds, (double)(peak * sysconf(_SC_PAGESIZE)) / (1 << 20), 0};
 }
-
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double median(double values[ROUNDS])
-{
-    qsort(values, ROUNDS, sizeof *values, by_value);
-    return values[ROUNDS / 2];
-}

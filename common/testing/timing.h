@@ -7,8 +7,6 @@
 
 #include "testing/shell.h"
 
-enum { ROUNDS = 3 }; /**< How many measurements a median is taken from. */
-
 typedef struct {
     double seconds;
     double largest_megabytes; /**< The peak of its largest process. */
@@ -20,8 +18,5 @@ timing timed(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /** @brief As timed(), but the memory is that of all its processes together, seen every 10 ms. */
 timing watched(const char *command);
-
-/** @brief Sorts the values, and returns the middle one. */
-double median(double values[ROUNDS]);
 
 #endif

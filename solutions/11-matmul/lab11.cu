@@ -86,22 +86,21 @@ void matmul_tiled(const float *a, const float *b, float *c, size_t m, size_t n, 
 // thread holds ROWS x COLUMNS of them, as squares of 4 x 4. A warp's lanes lie 4 down and 8 across,
 // and their squares side by side, so that each float4 read from shared memory serves many lanes.
 
-constexpr int COLUMNS = 8, LANES_DOWN = 4, LANES_ACROSS = WARP / LANES_DOWN;
+constexpr int DEPTH = 16, ROWS = 8, COLUMNS = 8;
+constexpr int LANES_DOWN = 4, LANES_ACROSS = WARP / LANES_DOWN;
 
 struct large_tile {
-    static constexpr int HEIGHT = 128, WIDTH = 128, DEPTH = 16, ROWS = 16;
-    static constexpr int THREADS = 128, BLOCKS_EACH = 2;
+    static constexpr int HEIGHT = 128, WIDTH = 128, THREADS = 256, BLOCKS_EACH = 2;
 };
 
 struct small_tile {
-    static constexpr int HEIGHT = 128, WIDTH = 64, DEPTH = 16, ROWS = 8;
-    static constexpr int THREADS = 128, BLOCKS_EACH = 3;
+    static constexpr int HEIGHT = 128, WIDTH = 64, THREADS = 128, BLOCKS_EACH = 3;
 };
 
 /** a's slice is stored transposed, so that a thread's rows are neighbours too. */
 template <typename tile> struct alignas(16) slices {
-    float a[tile::DEPTH][tile::HEIGHT + 4]; // The spare words spread the stores over the banks.
-    float b[tile::DEPTH][tile::WIDTH];
+    float a[DEPTH][tile::HEIGHT + 4]; // The spare words spread the stores over the banks.
+    float b[DEPTH][tile::WIDTH];
 };
 
 /**
@@ -164,7 +163,7 @@ template <typename tile> static __device__ __forceinline__ unsigned my_row(int i
 {
     const unsigned warp = threadIdx.x / WARP / (tile::WIDTH / (LANES_ACROSS * COLUMNS));
     const unsigned lane = threadIdx.x % WARP / LANES_ACROSS;
-    return warp * LANES_DOWN * tile::ROWS + (i / 4 * LANES_DOWN + lane) * 4 + i % 4;
+    return warp * LANES_DOWN * ROWS + (i / 4 * LANES_DOWN + lane) * 4 + i % 4;
 }
 
 template <typename tile> static __device__ __forceinline__ unsigned my_column(int j)
@@ -175,16 +174,16 @@ template <typename tile> static __device__ __forceinline__ unsigned my_column(in
 }
 
 /** What a thread needs for one step in depth: a piece of a's column, and one of b's row. */
-template <typename tile> struct alignas(16) factors {
-    float a[tile::ROWS], b[COLUMNS];
+struct alignas(16) factors {
+    float a[ROWS], b[COLUMNS];
 };
 
 template <typename tile>
-static __device__ __forceinline__ factors<tile> read_factors(const slices<tile> *from, int p)
+static __device__ __forceinline__ factors read_factors(const slices<tile> *from, int p)
 {
-    factors<tile> read;
+    factors read;
 #pragma unroll
-    for (int i = 0; i < tile::ROWS; i += 4)
+    for (int i = 0; i < ROWS; i += 4)
         *(float4 *)&read.a[i] = *(const float4 *)&from->a[p][my_row<tile>(i)];
 #pragma unroll
     for (int j = 0; j < COLUMNS; j += 4)
@@ -193,11 +192,10 @@ static __device__ __forceinline__ factors<tile> read_factors(const slices<tile> 
 }
 
 /** Odd rows go backwards. So each product shares a factor with the last, which the card reuses. */
-template <typename tile>
-static __device__ __forceinline__ void add_products(float sums[][COLUMNS], const factors<tile> *now)
+static __device__ __forceinline__ void add_products(float sums[][COLUMNS], const factors *now)
 {
 #pragma unroll
-    for (int at = 0; at < tile::ROWS * COLUMNS; at++) {
+    for (int at = 0; at < ROWS * COLUMNS; at++) {
         const int i = at / COLUMNS, j = i % 2 ? COLUMNS - 1 - at % COLUMNS : at % COLUMNS;
         sums[i][j] += now->a[i] * now->b[j];
     }
@@ -208,7 +206,7 @@ static __device__ __forceinline__ void store_sums(const float sums[][COLUMNS], f
                                                   size_t n, place corner)
 {
 #pragma unroll
-    for (int i = 0; i < tile::ROWS; i++) {
+    for (int i = 0; i < ROWS; i++) {
         const size_t row = corner.row + my_row<tile>(i);
 #pragma unroll
         for (int j = 0; j < COLUMNS; j += RUN) {
@@ -241,30 +239,30 @@ __global__ void __launch_bounds__(tile::THREADS, tile::BLOCKS_EACH)
 {
     __shared__ slices<tile> buffers[2];
     const place corner = corner_in_band<tile>(m, n);
-    cargo<tile::HEIGHT, tile::DEPTH, tile::THREADS, RUN> of_a(a, m, k, {corner.row, 0});
-    cargo<tile::DEPTH, tile::WIDTH, tile::THREADS, RUN> of_b(b, k, n, {0, corner.column});
-    float sums[tile::ROWS][COLUMNS] = {};
+    cargo<tile::HEIGHT, DEPTH, tile::THREADS, RUN> of_a(a, m, k, {corner.row, 0});
+    cargo<DEPTH, tile::WIDTH, tile::THREADS, RUN> of_b(b, k, n, {0, corner.column});
+    float sums[ROWS][COLUMNS] = {};
 
     of_a.load(round), of_b.load(round);
     of_a.store_transposed(buffers[0].a), of_b.store(buffers[0].b);
     __syncthreads(); // Each thread reads what many others loaded.
-    factors<tile> now = read_factors(&buffers[0], 0);
+    factors now = read_factors(&buffers[0], 0);
 
-    for (unsigned left = divide_up(k, tile::DEPTH), turn = 0; left > 0; left--, turn ^= 1) {
+    for (unsigned left = divide_up(k, DEPTH), turn = 0; left > 0; left--, turn ^= 1) {
         if (left > 1) {
-            of_a.move(0, tile::DEPTH), of_b.move(tile::DEPTH, 0);
+            of_a.move(0, DEPTH), of_b.move(DEPTH, 0);
             of_a.load(round), of_b.load(round);
         }
 #pragma unroll
-        for (int p = 1; p < tile::DEPTH; p++) {
-            const factors<tile> soon = read_factors(&buffers[turn], p);
+        for (int p = 1; p < DEPTH; p++) {
+            const factors soon = read_factors(&buffers[turn], p);
             add_products(sums, &now);
             now = soon;
         }
         // One barrier is enough: the other buffer was last read before the previous one.
         of_a.store_transposed(buffers[turn ^ 1].a), of_b.store(buffers[turn ^ 1].b);
         __syncthreads();
-        const factors<tile> soon = read_factors(&buffers[turn ^ 1], 0);
+        const factors soon = read_factors(&buffers[turn ^ 1], 0);
         add_products(sums, &now);
         now = soon;
     }
@@ -290,8 +288,7 @@ template <typename tile> static size_t largest_share(size_t m, size_t n)
 template <typename tile>
 static void launch_tiles(const float *a, const float *b, float *c, size_t m, size_t n, size_t k)
 {
-    const bool round =
-        m % tile::HEIGHT == 0 && n % tile::WIDTH == 0 && k % tile::DEPTH == 0 && k > 0;
+    const bool round = m % tile::HEIGHT == 0 && n % tile::WIDTH == 0 && k % DEPTH == 0 && k > 0;
     product_kernel *kernel = round ? fast_kernel<tile, 4, true> : fast_kernel<tile, 1, false>;
     kernel<<<tile_count<tile>(m, n), tile::THREADS>>>(a, b, c, m, n, k);
     CUDA_CHECK(cudaGetLastError());

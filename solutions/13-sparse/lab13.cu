@@ -60,7 +60,7 @@ void spmv_rows(const int *starts, const int *columns, const float *values, const
 // it up. The warp that ends a row stores it. A stretch may stop inside a row, and a second kernel
 // adds that part.
 
-enum { WARPS = 4, BLOCKS_AT_ONCE = 12 };
+enum { WARPS = 4, BLOCKS_AT_ONCE = 12 }; // So many on a multiprocessor leave a thread 40 registers.
 enum { MOST_BLOCKS = 4 * 132 * BLOCKS_AT_ONCE }; // Four waves on an H100.
 enum { LOADS = 8, BATCH = LOADS * WARP };        // The nonzeros that a warp multiplies at once.
 enum { LEAST_STEPS = 2 * BATCH }; // A shorter stretch is not worth the search for it.
@@ -75,14 +75,8 @@ typedef struct {
     place from, to;
 } stretch;
 
-/** A batch's products. One spare word in 33 keeps rows of equal length in different banks. */
-struct products {
-    float words[BATCH + BATCH / WARP];
-    __device__ float &operator[](unsigned i)
-    {
-        return words[i + i / WARP];
-    }
-};
+/** A batch's products. Padding would speed up even rows, but its arithmetic slows skewed ones. */
+typedef float products[BATCH];
 
 /** Whether the rows before @p row, with their nonzeros, take at most @p steps steps. */
 static __device__ bool reaches(matrix a, unsigned row, unsigned steps)
