@@ -105,11 +105,11 @@ FORM(d16, "cvt.sat.s16.s64 d16, a64;") FORM(d32, "cvt.sat.u32.s32 d32, a32;") FO
 FORM(d64, "cvt.sat.u64.s32 d64, a32;") FORM(d64, "cvt.sat.s64.u64 d64, a64;")
 
 // Memory. Each thread has 16 bytes of its own at `global`, `shared` and `local`.
-#define NARROW(space, t, result) \
+#define SMALL(space, t, result) \
     FORM(result, "st." space ".b64 [" space "], a64; st." space "." t " [" space "+4], b64; ld." space "." t " " #result ", [" space "+4];")
 #define SPACE(space) \
-    NARROW(space, "u8", d16) NARROW(space, "s8", d32) NARROW(space, "u16", d32) NARROW(space, "s16", d64) \
-    NARROW(space, "u32", d64) NARROW(space, "s32", d64) \
+    SMALL(space, "u8", d16) SMALL(space, "s8", d32) SMALL(space, "u16", d32) SMALL(space, "s16", d64) \
+    SMALL(space, "u32", d64) SMALL(space, "s32", d64) \
     FORM(d64, "st." space ".v4.b32 [" space "], {a32, b32, c32, n}; ld." space ".v2.b64 {_, d64}, [" space "];") \
     FORM(d32, "st." space ".v4.u8 [" space "], {a16, b16, c16, a16}; ld." space ".v2.s16 {t, d32}, [" space "];") \
     FORM(d32, "st." space ".b32 [" space "], a32; cvta." space ".u64 d64, " space "; ld.u32 d32, [d64];") \

@@ -19,12 +19,16 @@
 
 enum { EDGES = 32, CASES = 2048, BLOCK = 256, SAMPLE = 2 * EDGES };
 
+// Which of two NaNs a double keeps depends on the order that ptxas gives the operands. A change to
+// this struct can swap that order, and the record must then be taken again.
 struct operands {
     uint64_t integers[3], singles[3], doubles[3];
     uint32_t words[3], halves[3], n, m, truths;
     float angle;
+#ifdef NARROW
     uint32_t half_pairs[3], bfloat_pairs[3];
     double near_tie;
+#endif
 };
 
 struct form {
@@ -152,6 +156,7 @@ static operands make_operands(unsigned i)
     return o;
 }
 
+#ifdef NARROW
 /// A 16-bit float with so many bits of fraction: an edge, any bits, or one of moderate size.
 static uint32_t narrow_real(unsigned which, bool edge, unsigned fraction)
 {
@@ -194,6 +199,7 @@ static void add_narrow_operands(operands *o, unsigned i)
     const double whole = (double)((int16_t)bits / 8 & -(1 << (bits >> 16) % 4));
     o->near_tie = ldexp(whole + nudges[(bits >> 24) % 6], (int)((bits >> 32) % 44) - 38);
 }
+#endif
 
 static double value_of(const form &f, uint64_t bits)
 {
@@ -245,7 +251,9 @@ int main(int argc, char **argv)
     static operands on_host[CASES];
     static uint64_t results[FORMS][CASES];
     for (unsigned i = 0; i < CASES; i++) on_host[i] = make_operands(i);
+#ifdef NARROW
     for (unsigned i = 0; i < CASES; i++) add_narrow_operands(&on_host[i], i);
+#endif
     operands *all = NULL;
     uint4 *scratch = NULL;
     uint64_t *out = NULL;
