@@ -17,6 +17,7 @@ NVCC_WARP_REDUCTION(__reduce_min_sync)
 NVCC_WARP_REDUCTION(__reduce_max_sync)
 
 __attribute__((device)) float __ldcs(const float *);
+__attribute__((device)) float __ldcg(const float *);
 __attribute__((device)) int __ldcs(const int *);
 __attribute__((device)) void __stcs(float *, float);
 
