@@ -51,10 +51,10 @@ static void note_draw(usage_tracker *tracker, const memory_access *a)
 {
     const ptx_form *form = &a->step->form;
     if (lane_count(a->lanes) > 1 || (form->mode != MODE_ADD && form->mode != MODE_INC)) return;
-    if (a->step != tracker->last_atomic)
-        tracker->last_atomic_steers = load_steers(a->warp->launch->code, a->step, NULL);
-    tracker->last_atomic = a->step;
-    if (!tracker->last_atomic_steers) return;
+    known_atomic *known = &tracker->atomics[a->step->pc % KNOWN_ATOMICS];
+    if (known->step != a->step)
+        *known = (known_atomic){a->step, load_steers(a->warp->launch->code, a->step, NULL)};
+    if (!known->steers) return;
     tracker->draws = 1 + (tracker->drawing_turn == turn_of(a->warp) ? tracker->draws : 0);
     tracker->drawing_turn = turn_of(a->warp);
 }
@@ -130,7 +130,7 @@ static void launch_starting(void *self, const launch *l)
 {
     usage_tracker *tracker = self;
     tracker->totals.stack_bytes = MAX(tracker->totals.stack_bytes, l->code->fixed_stack_bytes);
-    tracker->last_atomic = NULL;
+    for (size_t i = 0; i < KNOWN_ATOMICS; i++) tracker->atomics[i].step = NULL;
 }
 
 void usage_attach(usage_tracker *tracker, machine *m)

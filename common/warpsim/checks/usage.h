@@ -8,11 +8,17 @@
 #include "warpsim/checks/footprint.h"
 #include "warpsim/warpsim.h"
 
+enum { KNOWN_ATOMICS = 61 };
+
+typedef struct {
+    const instruction *step;
+    bool steers; /**< What it gives decides what a block does. */
+} known_atomic;
+
 typedef struct {
     unsigned note;
-    const instruction *last_atomic; /**< The last to add to a counter... */
-    bool last_atomic_steers;        /**< ...and whether what it gives decides what a block does. */
-    uint64_t drawing_turn, draws;   /**< The last block that drew so, and how often. */
+    known_atomic atomics[KNOWN_ATOMICS]; /**< Of this launch, by their place in the code. */
+    uint64_t drawing_turn, draws;        /**< The last block that drew tickets, and how often. */
     warpsim_usage totals; /**< Its footprint holds only the regions that have been freed. */
 } usage_tracker;
 
