@@ -104,37 +104,97 @@ double stencil_streamed(float *x, const float *y, size_t n, size_t device_bytes)
 }
 //! [part-2]
 
+//! [clearing]
+// ---- 3a. An energy that needs no memset ----
+//
+// At 2^20 elements, a memset before the kernel would add a tenth to the time. So one more block
+// clears the energy while the others load their data. Blocks may run in any order, so none waits
+// for it: one that comes too early sets its sum aside.
+
+/** Both are 0 again at the end of each launch. */
+typedef struct {
+    int due; // The sums still to come. Above 0 only after the energy has been cleared.
+    double set_aside;
+} tally;
+
+static __device__ tally the_tally;
+
+/** Returns what is at @p place, and leaves 0 there. */
+static __device__ double take(double *place)
+{
+    return __longlong_as_double(atomicExch((unsigned long long *)place, 0));
+}
+
+/** If it is, `acquire` puts whatever this thread does next after the clearing. */
+static __device__ bool is_cleared(const tally *sums)
+{
+    int due;
+    asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(due) : "l"(&sums->due) : "memory");
+    return due > 0;
+}
+
+static __device__ void clear_energy(double *energy, tally *sums)
+{
+    *energy = 0;
+    __threadfence();
+    atomicAdd(&sums->due, gridDim.x - 1);
+    __threadfence();
+    atomicAdd(energy, take(&sums->set_aside));
+}
+
+static __device__ void hand_in(double *energy, tally *sums, double sum, bool was_cleared)
+{
+    if (was_cleared || is_cleared(sums)) {
+        atomicAdd(energy, sum);
+    } else {
+        atomicAdd(&sums->set_aside, sum);
+        // Each side writes, fences and then reads. So at least one sees what the other wrote.
+        __threadfence();
+        if (is_cleared(sums)) atomicAdd(energy, take(&sums->set_aside));
+    }
+    atomicSub(&sums->due, 1);
+}
+//! [clearing]
+
 //! [part-3]
-// ---- 3. At the memory's speed ----
+// ---- 3b. At the memory's speed ----
 
 // Large blocks, because each ends with an atomic on the same address.
 enum { FAST_BLOCK = 1024 };
 
-/** Updates elements i to i + 3, and returns their energy. The whole warp calls this. */
-static __device__ float step_four(float *x, const float *y, size_t i)
+/** A thread's four elements of y. The first and last lanes of a warp also hold one beside them. */
+typedef struct {
+    float4 mid;
+    float halo;
+} window;
+
+static __device__ window load_window(const float *y, size_t i, size_t n)
 {
     const unsigned lane = threadIdx.x % WARP;
-    const float4 mid = *(const float4 *)&y[i];
-    float4 sum = *(const float4 *)&x[i];
-
-    // The warp is the tile. Only its first and last lanes load a halo; the rest ask a neighbour.
-    float halo = 0;
-    if (lane == 0 || lane == WARP - 1) halo = y[lane == 0 ? i - 1 : i + 4];
-    const float from_below = __shfl_up_sync(~0u, mid.w, 1);
-    const float from_above = __shfl_down_sync(~0u, mid.x, 1);
-
-    sum.x += ((lane == 0 ? halo : from_below) + mid.y) / 2;
-    sum.y += (mid.x + mid.z) / 2;
-    sum.z += (mid.y + mid.w) / 2;
-    sum.w += (mid.z + (lane == WARP - 1 ? halo : from_above)) / 2;
-    *(float4 *)&x[i] = sum;
-    return mid.x * mid.x + mid.y * mid.y + mid.z * mid.z + mid.w * mid.w;
+    const size_t beside = lane == 0 ? i - 1 : i + 4; // Before the array, this wraps round.
+    const bool has_halo = (lane == 0 || lane == WARP - 1) && beside < n;
+    return {*(const float4 *)&y[i], has_halo ? y[beside] : 0};
 }
 
-/** As step_four(), with every index checked, for the two warps that meet an end of the array. */
+/** Elements i to i + 3, but with 0 for the array's first and last. */
+static __device__ float4 inner_part(float4 four, size_t i, size_t n)
+{
+    return {i == 0 ? 0 : four.x, four.y, four.z, i + 4 == n ? 0 : four.w};
+}
+
+/** The sum of each element's two neighbours. The warp is the tile, and all of it calls this. */
+static __device__ float4 add_neighbours(window w)
+{
+    const unsigned lane = threadIdx.x % WARP;
+    const float below = __shfl_up_sync(~0u, w.mid.w, 1), above = __shfl_down_sync(~0u, w.mid.x, 1);
+    return {(lane == 0 ? w.halo : below) + w.mid.y, w.mid.x + w.mid.z, w.mid.y + w.mid.w,
+            w.mid.z + (lane == WARP - 1 ? w.halo : above)};
+}
+
+/** Updates elements i to i + 3, and returns their energy. For a block that is cut short. */
 static __device__ float step_four_near_end(float *x, const float *y, size_t i, size_t n)
 {
-    // All loads come first. If each waited for a store, the whole grid would wait for these warps.
+    // All loads come first. If each waited for a store, the whole grid would wait for this block.
     float near[1 + 4 + 1], old[4];
     for (int j = 0; j < 6; j++) near[j] = i + j > 0 && i + j <= n ? y[i + j - 1] : 0;
     for (int j = 0; j < 4; j++) old[j] = i + j < n ? x[i + j] : 0;
@@ -148,19 +208,51 @@ static __device__ float step_four_near_end(float *x, const float *y, size_t i, s
     return squares;
 }
 
-__global__ void stencil_fast_kernel(float *x, const float *y, size_t n, double *energy)
+/** Adds up what each warp has put in @p warp_sums, in the first warp. The others do not wait. */
+static __device__ float collect(const float *warp_sums)
 {
-    const size_t i = 4 * ((size_t)blockIdx.x * FAST_BLOCK + threadIdx.x);
-    const size_t warp_begin = i - 4 * (threadIdx.x % WARP);
-    const bool inside = warp_begin > 0 && warp_begin + 4 * WARP < n;
-    add_to_energy(inside ? step_four(x, y, i) : step_four_near_end(x, y, i, n), energy);
+    if (threadIdx.x >= WARP) {
+        asm volatile("bar.arrive 1, %0;" ::"n"((int)FAST_BLOCK) : "memory");
+        return 0;
+    }
+    asm volatile("bar.sync 1, %0;" ::"n"((int)FAST_BLOCK) : "memory");
+    return warp_sum(warp_sums[threadIdx.x]);
+}
+
+__global__ void __launch_bounds__(FAST_BLOCK, 2)
+    stencil_fast_kernel(float *x, const float *y, size_t n, double *energy, tally *sums)
+{
+    __shared__ float warp_sums[FAST_BLOCK / WARP];
+    const unsigned t = threadIdx.x;
+    if (blockIdx.x == 0) {
+        if (t == 0) clear_energy(energy, sums);
+        return;
+    }
+    const size_t i = 4 * ((size_t)(blockIdx.x - 1) * FAST_BLOCK + t);
+    const bool is_whole = blockIdx.x <= n / (4 * FAST_BLOCK);
+    const float at_end = is_whole ? 0 : step_four_near_end(x, y, i, n);
+    const window w = is_whole ? load_window(y, i, n) : window{};
+    const bool was_cleared = t == 0 && is_cleared(sums); // Free, while y is on its way.
+    const float4 mid = inner_part(w.mid, i, n), pairs = inner_part(add_neighbours(w), i, n);
+    const float squares =
+        warp_sum(at_end + mid.x * mid.x + mid.y * mid.y + mid.z * mid.z + mid.w * mid.w);
+    if (t % WARP == 0) warp_sums[t / WARP] = squares;
+
+    // x is asked for only now that y has come. The energy is then handed in while x is on its way.
+    __syncwarp();
+    const float4 old = is_whole ? *(const float4 *)&x[i] : float4{};
+    const float sum = collect(warp_sums);
+    if (t == 0) hand_in(energy, sums, sum, was_cleared);
+    if (is_whole)
+        *(float4 *)&x[i] = {old.x + pairs.x / 2, old.y + pairs.y / 2, old.z + pairs.z / 2,
+                            old.w + pairs.w / 2};
 }
 
 void stencil_fast(float *x, const float *y, size_t n, double *energy)
 {
-    CUDA_CHECK(cudaMemsetAsync(energy, 0, sizeof *energy));
-    if (n < 3) return;
-    stencil_fast_kernel<<<divide_up(n, 4 * FAST_BLOCK), FAST_BLOCK>>>(x, y, n, energy);
+    tally *sums; // If the kernel looked up this address itself, it would wait for memory once more.
+    CUDA_CHECK(cudaGetSymbolAddress((void **)&sums, the_tally));
+    stencil_fast_kernel<<<1 + divide_up(n, 4 * FAST_BLOCK), FAST_BLOCK>>>(x, y, n, energy, sums);
     CUDA_CHECK(cudaGetLastError());
 }
 //! [part-3]
