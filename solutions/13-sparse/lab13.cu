@@ -27,7 +27,7 @@ static __device__ unsigned my_lane(void)
 typedef struct {
     const int *starts, *columns;
     const float *values;
-    unsigned rows;
+    unsigned rows, nonzeros;
 } matrix;
 
 __global__ void multiply_rows(matrix a, const float *x, float *y)
@@ -40,10 +40,10 @@ __global__ void multiply_rows(matrix a, const float *x, float *y)
 }
 
 void spmv_rows(const int *starts, const int *columns, const float *values, const float *x, float *y,
-               size_t rows, size_t)
+               size_t rows, size_t nonzeros)
 {
     if (rows == 0) return;
-    const matrix a = {starts, columns, values, (unsigned)rows};
+    const matrix a = {starts, columns, values, (unsigned)rows, (unsigned)nonzeros};
     multiply_rows<<<divide_up(rows, BLOCK), BLOCK>>>(a, x, y);
     CUDA_CHECK(cudaGetLastError());
 }
@@ -60,10 +60,10 @@ void spmv_rows(const int *starts, const int *columns, const float *values, const
 // it up. The warp that ends a row stores it. A stretch may stop inside a row, and a second kernel
 // adds that part.
 
-enum { WARPS = 4, BLOCKS_AT_ONCE = 12 }; // So many on a multiprocessor leave a thread 40 registers.
-enum { MOST_BLOCKS = 4 * 132 * BLOCKS_AT_ONCE }; // Four waves on an H100.
-enum { LOADS = 8, BATCH = LOADS * WARP };        // The nonzeros that a warp multiplies at once.
-enum { LEAST_STEPS = 2 * BATCH }; // A shorter stretch is not worth the search for it.
+enum { WARPS = 2, BLOCKS_AT_ONCE = 24 }; // So many on a multiprocessor leave a thread 40 registers.
+enum { MOST_BLOCKS = 6 * 132 * BLOCKS_AT_ONCE }; // Six waves on an H100.
+enum { LOADS = 2, BATCH = LOADS * 4 * WARP };    // The nonzeros that a warp multiplies at once.
+enum { LEAST_STEPS = 3 * BATCH }; // A shorter stretch is not worth the search for it.
 enum { LONG_ROW = 32 };           // The whole warp adds up a row that is longer than this.
 
 /** A place in the list of steps, as the rows and the nonzeros that come before it. */
@@ -100,33 +100,55 @@ static __device__ stretch find_stretch(matrix a, unsigned first_step, unsigned e
     return {{from, first_step - from}, {to, end_step - to}};
 }
 
-/** Multiplies the batch that starts at nonzero @p first, up to nonzero @p end. */
+static __device__ float4 multiply_four(float4 values, int4 columns, const float *x)
+{
+    return {values.x * __ldg(&x[columns.x]), values.y * __ldg(&x[columns.y]),
+            values.z * __ldg(&x[columns.z]), values.w * __ldg(&x[columns.w])};
+}
+
+/** Multiplies the batch that starts at nonzero @p first, at least up to nonzero @p end. */
 static __device__ void multiply(matrix a, const float *x, unsigned first, unsigned end,
                                 products &batch)
 {
-    int column[LOADS];
-    float value[LOADS];
+    const unsigned in_fours = a.nonzeros / 4 * 4;
+    int4 columns[LOADS] = {};
+    float4 values[LOADS] = {};
     // The matrix is read only once. __ldcs() says so, which leaves the caches to x.
 #pragma unroll
-    for (unsigned i = 0, at = first + my_lane(); i < LOADS; i++, at += WARP) {
-        column[i] = at < end ? __ldcs(&a.columns[at]) : 0;
-        value[i] = at < end ? __ldcs(&a.values[at]) : 0;
+    for (unsigned i = 0, at = first + 4 * my_lane(); i < LOADS; i++, at += 4 * WARP) {
+        if (at >= min(end, in_fours)) continue;
+        columns[i] = __ldcs((const int4 *)&a.columns[at]);
+        values[i] = __ldcs((const float4 *)&a.values[at]);
     }
 #pragma unroll
-    for (unsigned i = 0; i < LOADS; i++) value[i] *= __ldg(&x[column[i]]);
+    for (unsigned i = 0; i < LOADS; i++) values[i] = multiply_four(values[i], columns[i], x);
     __syncwarp(); // Other lanes may still be reading the last batch.
 #pragma unroll
-    for (unsigned i = 0; i < LOADS; i++) batch[i * WARP + my_lane()] = value[i];
-    __syncwarp(); // Any lane may add up any of the products.
+    for (unsigned i = 0; i < LOADS; i++) ((float4 *)batch)[i * WARP + my_lane()] = values[i];
+    __syncwarp(); // Any lane may use any of the products.
+    if (end <= in_fours) return;
+
+    const unsigned at = in_fours + my_lane(); // The matrix ends with up to three more.
+    if (at < end) batch[at - first] = a.values[at] * x[a.columns[at]];
+    __syncwarp();
+}
+
+/** Adds eight at a time, so that a lane waits for shared memory only once for most rows. */
+static __device__ float add_alone(const float *next, int count)
+{
+    float sum = 0;
+#pragma unroll 1
+    for (; count > 0; count -= 8, next += 8)
+        for (int i = 0; i < 8; i++)
+            if (i < count) sum += next[i];
+    return sum;
 }
 
 /** For each lane, the sum of the products from its @p begin up to its @p end. */
 static __device__ float add_up(products &batch, unsigned begin, unsigned end)
 {
     const bool is_long = end - begin > LONG_ROW;
-    float sum = 0;
-    if (!is_long)
-        for (unsigned i = begin; i < end; i++) sum += batch[i];
+    float sum = add_alone(&batch[begin], is_long ? 0 : end - begin);
     for (unsigned waiting = __ballot_sync(~0u, is_long); waiting; waiting &= waiting - 1) {
         const unsigned owner = __ffs(waiting) - 1, its_end = __shfl_sync(~0u, end, owner);
         float part = 0;
@@ -157,7 +179,7 @@ static __device__ unsigned my_row_end(matrix a, unsigned row, place to)
 __global__ void __launch_bounds__(WARPS *WARP, BLOCKS_AT_ONCE)
     multiply_stretches(matrix a, const float *x, float *y, size_t steps, size_t steps_each)
 {
-    __shared__ products batches[WARPS];
+    __shared__ __align__(16) products batches[WARPS];
     products &batch = batches[threadIdx.x / WARP];
     const size_t first_step = global_index() / WARP * steps_each;
     if (first_step >= steps) return;
@@ -198,7 +220,7 @@ void spmv_fast(const int *starts, const int *columns, const float *values, const
                size_t rows, size_t nonzeros)
 {
     if (rows == 0) return;
-    const matrix a = {starts, columns, values, (unsigned)rows};
+    const matrix a = {starts, columns, values, (unsigned)rows, (unsigned)nonzeros};
     const size_t steps = rows + nonzeros;
     const size_t steps_each = max(divide_up(steps, MOST_BLOCKS * WARPS), (size_t)LEAST_STEPS);
     const size_t stretches = divide_up(steps, steps_each);
