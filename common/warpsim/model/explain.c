@@ -39,6 +39,11 @@ static void explain_global_memory(const launch_estimate *e, time_limiter unit, p
             p, unit,
             "index a thread's own arrays only by constants, and keep fewer values alive at once",
             "the threads keep their own variables in local memory, not in registers");
+    else if (unit == LIMITER_L1 && e->clash_share > 0.5)
+        prediction_say(p, unit,
+                       "store into another array, or let neighbouring threads take neighbouring "
+                       "elements",
+                       "stores wait for loads that are still using the same cache lines");
     else if (sector_use(e) < 0.55)
         prediction_say(
             p, unit,

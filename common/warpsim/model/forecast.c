@@ -143,12 +143,18 @@ void forecast_wait(forecast *f)
     f->watch.waits++;
 }
 
-void forecast_allocation(forecast *f, uint64_t bytes, bool is_pooled, bool frees)
+static double allocation_us(uint64_t bytes, memory_source source, bool frees)
 {
     const double mib = (double)bytes / (1 << 20);
-    const double us = is_pooled ? SPEEDS.pooled_us
-                      : frees   ? SPEEDS.unmap_us + SPEEDS.unmap_us_per_mib * mib
-                                : SPEEDS.map_us + SPEEDS.map_us_per_mib * mib;
+    if (source == FROM_POOL) return SPEEDS.pooled_us;
+    if (!frees) return SPEEDS.map_us + SPEEDS.map_us_per_mib * mib;
+    return (source == FROM_MANAGED_PAGES ? SPEEDS.unmap_managed_us : SPEEDS.unmap_us) +
+           SPEEDS.unmap_us_per_mib * mib;
+}
+
+void forecast_allocation(forecast *f, uint64_t bytes, memory_source source, bool frees)
+{
+    const double us = allocation_us(bytes, source, frees);
     f->watch.allocating_us += us;
     call(f, us);
 }

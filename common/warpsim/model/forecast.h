@@ -57,8 +57,13 @@ double forecast_event(forecast *f, work_id id);
 /** @brief The host has waited for all that its clock now includes. */
 void forecast_wait(forecast *f);
 
-/** @param is_pooled The runtime had memory at hand, or keeps this, and need not ask the driver. */
-void forecast_allocation(forecast *f, uint64_t bytes, bool is_pooled, bool frees);
+typedef enum {
+    FROM_DRIVER,
+    FROM_POOL, /**< The runtime had memory at hand, or keeps this, and need not ask the driver. */
+    FROM_MANAGED_PAGES
+} memory_source;
+
+void forecast_allocation(forecast *f, uint64_t bytes, memory_source source, bool frees);
 
 /** @brief Starts as a benchmark does: a kernel has just emptied L2, and the host is ahead of it. */
 void forecast_start_stopwatch(forecast *f);

@@ -118,7 +118,9 @@ static void allow_for_straggler(launch_estimate *e, const sm_job *job, double li
                          (double)trace->block_count;
     const bool is_last = along * (double)trace->block_count + 1 >= (double)trace->block_count;
     const double starts = e->work->waves > 1 || is_last ? along * MAX(e->cycles - life, 0) : 0;
-    e->straggler_cycles = MAX(starts + alone - e->cycles, 0);
+    // While the others run, they slow it down as much as they do each other.
+    const double speed = MIN(run_alone(*job, block_at(e->work, 0.5)).life / life, 1);
+    e->straggler_cycles = MAX(alone - speed * (e->cycles - starts), 0);
     e->cycles += e->straggler_cycles;
 }
 
@@ -127,8 +129,10 @@ static void allow_for_straggler(launch_estimate *e, const sm_job *job, double li
 static double overlapped_stores(const launch_work *work, const sm_times *times, uint64_t wanted)
 {
     const double issuing = times->busy[LIMITER_ISSUE];
-    if (work->waves > 1 || issuing < times->cycles / 2) return 0;
-    return (1 - 1 / (double)wanted) * MIN(times->storing, times->cycles - issuing);
+    if (work->waves > 1) return 0;
+    // The effect fades out, since a threshold would let a tiny change move the whole prediction.
+    const double competing = MIN(MAX(4 * issuing / times->cycles - 1, 0), 1);
+    return competing * (1 - 1 / (double)wanted) * MIN(times->storing, times->cycles - issuing);
 }
 
 /// The faster blocks start, the further back each must look for one that has finished, and the
@@ -194,6 +198,7 @@ static void estimate(launch_estimate *e, l2_cache *cache)
                   .cycles_by_pc = e->cycles_by_pc};
     const sm_times times = run_under_load(&job, wanted);
     const double correction = correction_of(work);
+    e->clash_share = times.clash_share;
     memcpy(e->stalls, times.stalls, sizeof e->stalls);
     for (unsigned unit = 0; unit < UNIT_COUNT; unit++)
         e->busy[unit] = times.busy[unit] * (unit == LIMITER_BLOCK_STARTS ? 1 : correction);

@@ -18,6 +18,7 @@ typedef struct {
     double *cycles_by_pc;    /**< How the time is shared between the instructions, in no unit. */
     double waiting_cycles;   /**< Of `cycles`, what waiting for other blocks adds. */
     double straggler_cycles; /**< And what the slowest block adds. */
+    double clash_share;      /**< As in sm_times. */
 } launch_estimate;
 
 /**

@@ -43,7 +43,9 @@ static double common_weight(const block_work *b, unsigned first, unsigned last)
 static double age_of(const memory_path *m, const block_work *b, const line_state *line, const op *o)
 {
     const unsigned first = MIN(o->episode, line->episode), last = MAX(o->episode, line->episode);
-    if (last - first <= 1) return m->lines_fetched - line->used_at;
+    const float *weights = b->episode_weights.items;
+    const bool are_between = last - first > 1 || weights[last] < weights[first];
+    if (!are_between) return m->lines_fetched - line->used_at;
     return (m->lines_fetched_weighted - line->used_at_weighted) / common_weight(b, first, last);
 }
 
@@ -60,6 +62,7 @@ typedef struct {
     unsigned lines, sectors, partial_lines, partial_sectors, common_sectors;
     uint32_t next_line; /**< The one after the last that came from DRAM. */
     double slow_lines, dram_cycles, pending;
+    double slow_share; /**< How much of DRAM's latency the `slow_lines` have. */
 } demand;
 
 /// The other multiprocessors have been filling L2 as fast as this one.
@@ -74,6 +77,13 @@ static double fetching_cycles(unsigned sectors)
            SPEEDS.dram_bytes;
 }
 
+/// Data that many blocks want is late for all of a block's warps or for none. A draw for each line
+/// would hold up nearly every barrier, so those lines get the mean wait.
+static double wait_for_new_data(memory_path *m, const array_traffic *array)
+{
+    return array->is_common ? array->waits : draw(m) < array->waits;
+}
+
 static void read_from_l2(memory_path *m, const block_line *where, line_state *line,
                          unsigned sectors, double age, demand *d)
 {
@@ -84,7 +94,9 @@ static void read_from_l2(memory_path *m, const block_line *where, line_state *li
     // DRAM has already sent the other half of a piece, and sends neighbouring lines together.
     const unsigned in_known_pieces = line->read | (line->read & 5) << 1 | (line->read & 10) >> 1;
     if (first & in_known_pieces) d->pending = MAX(d->pending, line->arrives);
-    if (draw(m) < (first & ~in_known_pieces ? array->waits : lost)) {
+    const double share = first & ~in_known_pieces ? wait_for_new_data(m, array) : draw(m) < lost;
+    if (share > 0) {
+        d->slow_share = MAX(d->slow_share, share);
         d->slow_lines += d->slow_lines > 0 && where->number == d->next_line ? NEIGHBOUR_SHARE : 1;
         d->next_line = where->number + 1;
         if (!first) line->read = 0; // The rest of the line has left L2 as well.
@@ -122,9 +134,10 @@ static double use_shared_unit(const memory_path *m, unit_queue *q, double now, d
 
 static double round_trip(memory_path *m, const demand *d)
 {
-    if (d->slow_lines == 0) return SPEEDS.l2_latency + SPEEDS.l2_spread * slowest_of(m, d->lines);
-    return SPEEDS.dram_latency + m->job->dram_queueing +
-           SPEEDS.dram_spread * slowest_of(m, d->slow_lines);
+    const double slowest = slowest_of(m, d->slow_lines > 0 ? d->slow_lines : d->lines);
+    const double near = SPEEDS.l2_latency + SPEEDS.l2_spread * slowest;
+    const double far = SPEEDS.dram_latency + m->job->dram_queueing + SPEEDS.dram_spread * slowest;
+    return near + d->slow_share * (far - near);
 }
 
 static memory_times load(memory_path *m, const block_work *b, line_state *lines, const op *o,
@@ -142,7 +155,7 @@ static memory_times load(memory_path *m, const block_work *b, line_state *lines,
             d.lines / SPEEDS.l2_lines),
         o);
     const double from_dram = use_shared_unit(m, &m->dram, sent, d.dram_cycles, o);
-    if (d.slow_lines > 0) at = MAX(at, from_dram);
+    if (d.slow_share > 0.5) at = MAX(at, from_dram);
     at = MAX(at, enqueue(&m->link_in, sent, d.sectors / SPEEDS.sectors_in, o->weight));
     at = MAX(at, from_dram - L2_BACKLOG) + round_trip(m, &d);
     for (const line_touch *t = first; t < end; t++)
@@ -198,7 +211,21 @@ static memory_times write(memory_path *m, const block_work *b, line_state *lines
 memory_times send_to_memory(memory_path *m, const block_work *b, line_state *lines, const op *o,
                             double now)
 {
-    return o->kind == OP_LOAD ? load(m, b, lines, o, now) : write(m, b, lines, o, now);
+    if (o->kind != OP_LOAD) return write(m, b, lines, o, now);
+    const memory_times times = load(m, b, lines, o, now);
+    for (uint32_t i = 0; i < o->touch_count; i++) {
+        line_state *line = &lines[b->touches.items[o->first_touch + i].line];
+        line->read_until = MAX(line->read_until, times.done);
+    }
+    return times;
+}
+
+double clashing_passes(const block_work *b, const line_state *lines, const op *o, double now)
+{
+    unsigned clashes = 0;
+    for (uint32_t i = 0; i < o->touch_count && o->kind == OP_STORE; i++)
+        clashes += lines[b->touches.items[o->first_touch + i].line].read_until > now;
+    return clashes * SPEEDS.clash_passes;
 }
 
 double memory_drained(const memory_path *m)

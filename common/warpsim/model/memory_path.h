@@ -25,6 +25,7 @@ static inline double enqueue(unit_queue *q, double now, double cycles, float wei
 /** @brief What a running block has done with one of its lines. */
 typedef struct {
     double arrives;
+    double read_until;               /**< When the last load from it is done. */
     float used_at, used_at_weighted; /**< By the counts of `lines_fetched`. */
     uint16_t episode;
     uint8_t in_l1, read, written; /**< A bit for each sector. */
@@ -47,6 +48,9 @@ typedef struct {
 /** @brief Sends a load, store or atomic of block @p b, which has passed L1's banks at @p now. */
 memory_times send_to_memory(memory_path *m, const block_work *b, line_state *lines, const op *o,
                             double now);
+
+/** @brief What a store adds to its time in L1, since loads from its lines are still under way. */
+double clashing_passes(const block_work *b, const line_state *lines, const op *o, double now);
 
 /** @brief When everything that was sent has been done. */
 double memory_drained(const memory_path *m);

@@ -56,7 +56,7 @@ typedef struct {
     resident_block blocks[MOST_WARPS];
     unit_queue issue[SCHEDULERS], pipes[SCHEDULERS][PIPE_COUNT], banks;
     memory_path memory;
-    double *starts, lives, weighted_lives;
+    double *starts, lives, weighted_lives, clashing;
     size_t started;
     sm_times times;
 } multiprocessor;
@@ -236,11 +236,13 @@ static void stop_warp(multiprocessor *m, resident_warp *w, bool at_barrier)
 
 static memory_times use_memory(multiprocessor *m, const resident_warp *w, const op *o, double now)
 {
-    const double start = enqueue(&m->banks, now, o->passes * SPEEDS.pass_cycles, o->weight);
+    const double clashing = clashing_passes(w->block->work, w->block->lines, o, now);
+    const double passes = o->passes + clashing;
+    m->clashing += clashing * o->weight;
+    const double start = enqueue(&m->banks, now, passes * SPEEDS.pass_cycles, o->weight);
     const double through =
         start + (o->holds_warp ? 0 : SPEEDS.pass_latency * MAX(o->passes - 1, 0));
-    m->times.busy[o->kind == OP_SHARED ? LIMITER_SHARED : LIMITER_L1] +=
-        (double)o->passes * o->weight;
+    m->times.busy[o->kind == OP_SHARED ? LIMITER_SHARED : LIMITER_L1] += passes * o->weight;
     if (o->kind == OP_SHARED)
         return (memory_times){through + o->cost.latency, 0, start - BANK_BACKLOG};
     memory_times times = send_to_memory(&m->memory, w->block->work, w->block->lines, o, start);
@@ -306,6 +308,7 @@ static void add_up_loads(multiprocessor *m)
     busy[LIMITER_L2] = MAX(MAX(far->l2_reads.busy, far->l2_writes.busy),
                            MAX(far->link_in.busy, far->link_out.busy));
     m->times.storing = far->l2_writes.busy;
+    m->times.clash_share = m->clashing / MAX(busy[LIMITER_L1], 1);
     busy[LIMITER_DRAM] = far->dram.busy;
     busy[LIMITER_ATOMICS] = far->atomics.busy;
     busy[LIMITER_BLOCK_STARTS] = SPEEDS.block_interval * (double)m->started;

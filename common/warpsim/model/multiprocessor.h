@@ -34,7 +34,8 @@ typedef struct {
     double life;     /**< Of a block, on average. */
     double busy[UNIT_COUNT];
     double stalls[STALL_KINDS];
-    double storing; /**< How long L2 is busy with stores. */
+    double storing;     /**< How long L2 is busy with stores. */
+    double clash_share; /**< Of the time in L1, what stores lose to loads from the same lines. */
     double hop;
 } sm_times;
 

@@ -13,7 +13,7 @@ static const isa_cost WIDE_PRODUCT = {PIPE_FMA, 3.5F, 8, 14}, LONG_PRODUCT = {PI
                       DIVISION = {PIPE_ALU, 20, 28, 130}, LOOP_DIVISION = {PIPE_ALU, 9, 14, 63},
                       WIDE_DIVISION = {PIPE_ALU, 80, 123, 360},
                       SCALED_SPECIAL = {PIPE_XU, 4, 8, 38}, REDUCTION = {PIPE_LSU, 2, 8, 40},
-                      MATCH = {PIPE_LSU, 1, 128, 200}, BALLOT = {PIPE_ALU, 1, 2, 13};
+                      MATCH = {PIPE_LSU, 1, 8, 34}, BALLOT = {PIPE_ALU, 1, 2, 13};
 
 /// `unit_interval` and `wgmma_interval`: the bytes of one factor that a tensor core multiplies in a
 /// cycle, the fewest cycles for an instruction, and what its latency adds to them.
@@ -24,6 +24,14 @@ typedef struct {
 static const tensor_speed WARP_PRODUCT = {675, 4.3F, 16}, DOUBLE_PRODUCT = {128, 16, 10},
                           GROUP_PRODUCT = {1024, 20, 76};
 
+isa_cost match_cost(unsigned groups)
+{
+    enum { LATENCY_OF_A_GROUP = 11 };
+    const float more = (float)MAX(groups, 1) - 1;
+    return (isa_cost){MATCH.pipe, MATCH.issues, MATCH.busy * (1 + more),
+                      MATCH.latency + LATENCY_OF_A_GROUP * more};
+}
+
 static bool is_wide(const ptx_form *form)
 {
     return type_size(form->type) == 8;
@@ -33,6 +41,7 @@ static isa_cost integer_cost(const instruction *step)
 {
     const ptx_form *form = &step->form;
     isa_cost cost = isa_cost_of(TIME_INTEGER);
+    const float whole = cost.busy;
     const bool is_logic = form->type == TYPE_PRED && form->role == ROLE_COMPUTE;
     const bool only_renames = form_is(form, "cvt") && !(form->flags & FLAG_SAT) &&
                               (type_size(form->type) <= type_size(form->source_type) ||
@@ -41,7 +50,12 @@ static isa_cost integer_cost(const instruction *step)
     if (form->role == ROLE_VOTE) return BALLOT;
     // The multiplier can add and shift too, so those go to whichever pipe has less to do.
     if (form_is(form, "add") || form_is(form, "sub") || form_is(form, "shl")) cost.busy = 0.7F;
-    if (is_wide(form) && !form_is(form, "cvt")) cost.issues *= 2, cost.busy *= 2, cost.latency += 4;
+    if (is_wide(form) && !form_is(form, "cvt")) {
+        // It cannot make a carry, or shift bits from one half into the other.
+        cost.busy = whole + (form_is(form, "shl") ? whole : cost.busy);
+        cost.issues *= 2, cost.latency += 4;
+    }
+    cost.issues *= (float)SPEEDS.integer_issues;
     return cost;
 }
 
@@ -179,5 +193,6 @@ recipe *recipes_for(const program *code)
     }
     recipes_merge(code, recipes);
     recipes_shape_control(code, recipes);
+    recipes_count_registers(code, recipes);
     return recipes;
 }

@@ -7,8 +7,8 @@
 #include "warpsim/model/speeds.h"
 
 /// Addresses and counters take some registers, and loads in flight can have the rest.
-/// ptxas keeps about a quarter for them in any case.
-enum { WORKING_REGISTERS = 6, USUAL_REGISTERS = 32 };
+/// ptxas keeps about a quarter for them, if other values leave that many.
+enum { WORKING_REGISTERS = 6, USUAL_REGISTERS = 32, RESERVED_REGISTERS = 4, WIDEST_LOAD = 4 };
 
 /// PTX has the thread's number and the parameters at hand. A card must fetch them.
 enum { PROLOGUE_ISSUES = 6 };
@@ -25,6 +25,7 @@ typedef struct {
     block_work *block;
     uint32_t warp_number;
     const trace_request *request, *requests_end;
+    const uint8_t *match_groups;
     op_list *ops;
     size_t stretch;    /**< Where the operations start that are not yet in order. */
     uint32_t *writers; /**< For each row of registers, the id that last wrote it. */
@@ -34,7 +35,8 @@ typedef struct {
     float stretch_start;
     uint32_t stretch_id; /**< Of its first instruction. */
     uint32_t *read_in; /**< For each row, the last `stretch_id` in which it was read or written. */
-    int live_words;    /**< The registers that bring values into the stretch. */
+    int input_words;   /**< The registers that bring values into the stretch. */
+    int live_words;    /**< Those, and the ones whose values are for later. */
     latest_store stores[2];
     uint32_t condition, condition_end; /**< The predicate that replaces a branch, and how far. */
     uint32_t round, last_request_pc, last_request_offset;
@@ -66,12 +68,20 @@ static uint32_t latest_producer(const scheduler *s, const op *o)
     return latest;
 }
 
-/// A load can start only if it has registers to load into.
-static void limit_loads_in_flight(const scheduler *s)
+/// What the stretch reads is surely in registers. So is what it carries past, for later use.
+static unsigned registers_for_loads(const scheduler *s)
 {
     const int known = (int)s->work->trace->code->resources.registers;
     const int registers = known ? known : USUAL_REGISTERS;
-    const unsigned room = MAX(registers - WORKING_REGISTERS - s->live_words, registers / 4);
+    const int wanted = MAX(registers - WORKING_REGISTERS - s->input_words, registers / 4);
+    const int spare = known ? known - RESERVED_REGISTERS - s->live_words : wanted;
+    return MIN(wanted, MAX(spare, WIDEST_LOAD));
+}
+
+/// A load can start only if it has registers to load into.
+static void limit_loads_in_flight(const scheduler *s)
+{
+    const unsigned room = registers_for_loads(s);
     const op *oldest = s->ops->items + s->stretch;
     unsigned words = 0;
     for (op *o = s->ops->items + s->stretch; o < s->ops->items + s->ops->count; o++) {
@@ -89,7 +99,7 @@ static void end_stretch(scheduler *s)
     s->stretch = s->ops->count;
     s->stores[0].one_base = s->stores[1].one_base = true;
     s->stores[0].address = s->stores[1].address = SLOT_ZERO;
-    s->round = s->live_words = 0;
+    s->round = s->input_words = 0;
     s->stretch_id = s->next.id + 1;
 }
 
@@ -214,7 +224,7 @@ static op start_op(scheduler *s, const instruction *step, const recipe *r, uint3
         const uint32_t row = slot_row(step->in[i]);
         if (row < s->work->trace->code->common_rows) continue;
         if (s->read_in[row] != s->stretch_id && s->writers[row])
-            s->live_words += 1 + slot_is_wide(step->in[i]);
+            s->input_words += 1 + slot_is_wide(step->in[i]);
         s->read_in[row] = s->stretch_id;
         wait_for(s, &o, s->writers[row]);
     }
@@ -222,6 +232,7 @@ static op start_op(scheduler *s, const instruction *step, const recipe *r, uint3
         s->read_in[slot_row(step->out[i])] = s->stretch_id;
     if (step->guard) wait_for(s, &o, s->writers[slot_row(step->guard)]);
     if (pc < s->condition_end) wait_for(s, &o, s->condition);
+    if (has_match_groups(step)) o.cost = match_cost(*s->match_groups++);
     if (r->cost.pipe == PIPE_LSU) o.words = MIN(words_loaded(step), UINT8_MAX);
     return o;
 }
@@ -245,6 +256,7 @@ static void schedule_instruction(scheduler *s, uint32_t pc, uint32_t next_pc)
     const instruction *step = &s->work->trace->code->code.items[pc];
     const recipe *r = &s->work->recipes[pc];
     s->next.id++;
+    if (s->next.id == s->stretch_id) s->live_words = r->live_words;
     op o = start_op(s, step, r, pc);
     const bool goes_round = r->is_unrolled && step->form.role == ROLE_BRANCH && next_pc <= pc;
     const bool is_inner_round = r->is_unrolled && s->round + 1 < UNROLLED_ROUNDS &&
@@ -282,6 +294,7 @@ void schedule_warp(const launch_work *work, block_work *b, uint32_t warp_number)
                    trace->requests.items,
                    trace->requests.count ? trace->requests.items + trace->requests.count
                                          : trace->requests.items,
+                   trace->match_groups.items,
                    &b->warps[warp_number],
                    .writers = NEW_ARRAY(uint32_t, code->rows),
                    .read_in = NEW_ARRAY(uint32_t, code->rows),

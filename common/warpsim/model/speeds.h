@@ -14,12 +14,14 @@ static const struct {
     // One multiprocessor.
     double branch, predicate;         /**< A jump, and the wait for its test: `a loop's turn`. */
     double barrier, barrier_per_warp; /**< `statement` */
+    double integer_issues;            /**< ptxas adds moves, and loads parameters again. Fitted. */
     double block_fence, device_fence;
     double block_interval, block_gap; /**< Between starts; from an end to a start: `block_start`. */
     double block_warm_up;             /**< Before its first instruction has its inputs: `wave`. */
     double l1_latency, pass_latency;  /**< `latency`, and `l1_load` for each further pass. */
     double pass_cycles;               /**< Mixed requests do not quite fill the banks. Fitted. */
     double idle_passes;               /**< Of a request whose predicate leaves it no lanes. */
+    double clash_passes; /**< A store's, for each line that a load is still using: `walk`. */
     double constant_latency, constant_repeat, constant_busy;    /**< `constant` */
     double retry_latency, retry_passes, retry_passes_per_rival; /**< `shared_atomic`, of floats. */
     double sectors_in, sectors_out;                             /**< Its link to L2: `sms`. */
@@ -50,12 +52,14 @@ static const struct {
         host_copy_us;
     double launch_call_us, light_call_us, wait_us, start_us;
     double map_us, map_us_per_mib, unmap_us, unmap_us_per_mib, pooled_us;
+    double unmap_managed_us; /**< It stands for the faults on its pages too. Fitted. */
     double pinned_bytes_per_us, pageable_bytes_per_us;
 } SPEEDS = {
     .branch = 12,
     .predicate = 13,
     .barrier = 12.5,
     .barrier_per_warp = 2,
+    .integer_issues = 1.15,
     .block_fence = 12,
     .device_fence = 640,
     .block_interval = 158,
@@ -65,6 +69,7 @@ static const struct {
     .pass_latency = 2,
     .pass_cycles = 1.04,
     .idle_passes = 1,
+    .clash_passes = 22,
     .constant_latency = 28,
     .constant_repeat = 11,
     .constant_busy = 8,
@@ -119,7 +124,8 @@ static const struct {
     .map_us = 36,
     .map_us_per_mib = 0.1,
     // Giving memory back took 28 us in the microbenchmark, and up to 2,400 in timed answers.
-    .unmap_us = 60,
+    .unmap_us = 38,
+    .unmap_managed_us = 100,
     .unmap_us_per_mib = 0.52,
     .pooled_us = 1.9,
     .pinned_bytes_per_us = 54000,

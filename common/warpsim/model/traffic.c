@@ -1,5 +1,7 @@
 #include "warpsim/model/traffic.h"
 
+#include <math.h>
+
 #include "warpsim/model/speeds.h"
 
 /// DRAM moves pieces of 64 bytes, and pieces in one chunk of 256 cost less than those far apart.
@@ -160,8 +162,42 @@ static double turns_of(const block_work *b)
     return MAX(turns, 1);
 }
 
+static double first_place_read(const block_work *b, size_t array)
+{
+    LIST_EACH (line, &b->lines)
+        if (line->array == array && line->read) return (double)line->number * LINE_BYTES;
+    return -1;
+}
+
+/// Whether each block starts about as far along the array as it is along the grid.
+static bool advances_through(const launch_work *work, size_t array)
+{
+    const trace_array *used = &work->trace->arrays.items[array];
+    const double span = used->high - used->low;
+    LIST_EACH (b, &work->blocks) {
+        const double along = (double)b->trace->number / (double)work->trace->block_count;
+        const double place = first_place_read(b, array);
+        if (place >= 0 && fabs(place - used->low - along * span) > span / 4) return false;
+    }
+    return true;
+}
+
+/// If every wave goes over all of an array, only the first finds it untouched. If the grid advances
+/// through it, as from one head of attention to the next, each wave can come to a new part.
+static double share_new_to_a_wave(const launch_work *work, size_t array, const array_use *use,
+                                  bool is_common)
+{
+    // A capped grid goes over its data as a full one would, with a turn in place of each wave.
+    const double turns = turns_of(work->blocks.items);
+    if (!is_common || turns > 1 || !advances_through(work, array)) return 1 / (work->waves * turns);
+    const trace_array *used = &work->trace->arrays.items[array];
+    const double each = use->first_sectors[READS] * SECTOR_BYTES / (double)work->trace->block_count;
+    return MIN(MAX((used->high - used->low) / each, 1) / work->waves, 1);
+}
+
 /// Blocks that want the same data at the same time all wait for it, though it is fetched once.
-static double chance_of_waiting(const array_use *use, double read_cost, double hits, double waves)
+static double chance_of_waiting(const array_use *use, double read_cost, double hits,
+                                double untouched)
 {
     if (use->first_sectors[READS] == 0) return 0;
     const double fetched = MIN(read_cost / SECTOR_BYTES / MAX(use->new_data[READS].sectors, 1), 1);
@@ -171,7 +207,7 @@ static double chance_of_waiting(const array_use *use, double read_cost, double h
         fetched * use->new_data[READS].sectors * near_sharers / use->first_sectors[READS];
     // What the blocks fetch as they start is in L2 by the time that they all go through it.
     const double still_out = 1 - MIN(use->early_sectors / MAX(use->new_data[READS].sectors, 1), 1);
-    return MIN(MAX(share, (1 - hits) * still_out / waves), 1);
+    return MIN(MAX(share, (1 - hits) * still_out * untouched), 1);
 }
 
 static double cycles_for_a_byte(double read_bytes, double written_bytes, double *mixing)
@@ -208,8 +244,6 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
     const launch_trace *trace = work->trace;
     array_use uses[MAX_TRACED_ARRAYS] = {0};
     launch_traffic t = {0};
-    // A capped grid goes over its data as a full one would, with a turn in place of each wave.
-    const double waves = work->waves * turns_of(work->blocks.items);
     measure_uses(work, uses);
     for (size_t i = 0; i < trace->arrays.count; i++)
         t.array_bytes += stay_of(&uses[i], &trace->arrays.items[i]).bytes;
@@ -220,11 +254,12 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
         const double read =
             (1 - hits) * cost_of_first_visits(&uses[i], READS, array) +
             cost_of_later_visits(&uses[i], READS, array, t.array_bytes, SPEEDS.l2_keeps_bytes);
+        const bool is_common =
+            uses[i].first_sectors[READS] * SECTOR_BYTES > COMMON_READERS * stay.bytes &&
+            in_order(&uses[i]);
+        const double untouched = share_new_to_a_wave(work, i, &uses[i], is_common);
         t.arrays[i] = (array_traffic){chance_in_l1(work, &uses[i], stay, l1_bytes),
-                                      chance_of_waiting(&uses[i], read, hits, waves),
-                                      uses[i].first_sectors[READS] * SECTOR_BYTES >
-                                              COMMON_READERS * stay.bytes &&
-                                          in_order(&uses[i]),
+                                      chance_of_waiting(&uses[i], read, hits, untouched), is_common,
                                       read, cost_of_writes(&uses[i], array, hits, t.array_bytes)};
     }
     for (size_t i = 0; i < trace->arrays.count; i++)

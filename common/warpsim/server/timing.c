@@ -44,6 +44,7 @@ void time_allocation(warpsim *sim, const region *r, bool is_async, bool frees)
     LIST_EACH (other, &sim->machine.memory.regions)
         has_neighbour |= *other != r && (*other)->bytes && (*other)->kind == r->kind &&
                          (*other)->size < POOLED_BYTES;
-    forecast_allocation(&sim->forecast, r->size,
-                        is_async || (has_neighbour && r->size < POOLED_BYTES), frees);
+    const bool is_pooled = is_async || (has_neighbour && r->size < POOLED_BYTES);
+    const memory_source unpooled = r->kind == REGION_MANAGED ? FROM_MANAGED_PAGES : FROM_DRIVER;
+    forecast_allocation(&sim->forecast, r->size, is_pooled ? FROM_POOL : unpooled, frees);
 }

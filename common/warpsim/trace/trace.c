@@ -40,6 +40,7 @@ static void clear(tracer *t)
         for (warp_trace *w = b->warps; w < b->warps + t->trace.block_warps; w++) {
             LIST_FREE(&w->spans);
             LIST_FREE(&w->requests);
+            LIST_FREE(&w->match_groups);
         }
         free(b->warps);
         LIST_FREE(&b->offsets);
@@ -157,15 +158,28 @@ static void launch_ended(void *self, const launch *l)
     if (!is_whole) t->trace.most_instructions = 0;
 }
 
+static uint8_t different_values(const warp *w, slot values, lane_mask lanes)
+{
+    uint8_t count = 0;
+    for (; lanes; count++) {
+        const uint64_t value = read_lane(w, values, first_lane(lanes));
+        FOR_EACH_LANE (lane, lanes)
+            if (read_lane(w, values, lane) == value) lanes &= ~lane_bit(lane);
+    }
+    return count;
+}
+
 static void executing(void *self, const warp *w, const instruction *step, lane_mask lanes)
 {
-    (void)lanes;
     tracer *t = self;
     const followed_block *f = followed(t, w->block);
     if (!f || t->length >= LONGEST) return;
     warp_writer *writer = &f->writers[w->number];
     write_instruction(writer, t->loops, w, step - t->trace.code->code.items);
-    t->length += !writer->is_muted;
+    if (writer->is_muted) return;
+    t->length++;
+    if (has_match_groups(step))
+        LIST_PUSH(&writer->trace->match_groups, different_values(w, step->in[0], lanes));
 }
 
 static uint8_t note_array(tracer *t, const memory_access *a)

@@ -41,10 +41,16 @@ typedef struct {
     uint8_t gate; /**< gate_use. If not 0, `offsets` is the number of a phase, from 1. */
 } trace_request;
 
+static inline bool has_match_groups(const instruction *step)
+{
+    return step->form.role == ROLE_VOTE && step->form.row->timing == TIME_SEQUENCE;
+}
+
 typedef struct {
     LIST(trace_span) spans;
     LIST(trace_request) requests;
-    uint32_t length; /**< Recorded instructions. */
+    LIST(uint8_t) match_groups; /**< The different values that each `match.any` found. */
+    uint32_t length;            /**< Recorded instructions. */
 } warp_trace;
 
 typedef struct {

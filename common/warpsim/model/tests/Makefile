@@ -2,7 +2,7 @@
 TO ?= ../../../../build/model
 KERNELS := $(patsubst %.cu,$(TO)/%,$(sort $(wildcard kernels/*.cu)))
 BENCHMARKS := $(addprefix $(TO)/microbenchmarks/,pipes on_chip latency bandwidth atomics launches \
-    matrix_units)
+    matrix_units walks)
 COUNTERS := dram__bytes_read.sum dram__bytes_write.sum lts__t_sectors_srcunit_tex.sum \
     lts__t_sectors_srcunit_tex_op_read.sum l1tex__data_pipe_lsu_wavefronts.sum \
     sm__inst_executed.sum $(patsubst %,sm__inst_executed_pipe_%.sum,alu fma fp64 xu lsu) \

@@ -267,6 +267,54 @@ Test(model, more_work_never_takes_much_less_time)
     }
 }
 
+static double cycles_each(kernel_prediction p, double count)
+{
+    return p.time.us / cycles_to_us(count);
+}
+
+// The `walk` rows for 1,056 blocks: a store behind the next load is slow only in the same line.
+Test(model, a_store_waits_for_loads_from_its_line)
+{
+    const char *body =
+        "%s mad.wide.u32 %%d0, %%r199, 1924, %%data; mov.u32 %%r0, 0; mov.u32 %%r1, 0;"
+        "AGAIN: .pragma \"nounroll\"; ld.global.u32 %%r2, [%%d0 + 260];"
+        "st.global.u32 [%%d0 + %u], %%r1; div.rn.f32 %%r1, %%r2, 0f40400000;"
+        "add.u64 %%d0, %%d0, 4; add.u32 %%r0, %%r0, 1; setp.lt.u32 %%p0, %%r0, 400; @%%p0 bra "
+        "AGAIN;";
+    AUTO_FREE char *in_place = text_format(body, OWN_WORD, 256),
+                   *far_behind = text_format(body, OWN_WORD, 0);
+    const kernel_prediction slow = predict(in_place, 1056, 32);
+    assert_near(cycles_each(slow, 400), 5991, 0.25);
+    cr_assert(strstr(slow.time.reason, "same cache lines"), "%s", slow.time.reason);
+    assert_near(cycles_each(predict(far_behind, 1056, 32), 400), 960, 0.35);
+}
+
+// The `pipe_interval` rows of __match_any_sync.
+Test(model, a_match_takes_one_value_at_a_time)
+{
+    const char *body = "and.b32 %%r1, %%me, %u; mov.u32 %%r0, 0;"
+                       "AGAIN: match.any.sync.b32 %%r2, %%r1, -1; add.u32 %%r0, %%r0, 1;"
+                       "setp.lt.u32 %%p0, %%r0, 400; @%%p0 bra AGAIN;";
+    AUTO_FREE char *equal = text_format(body, 0), *different = text_format(body, 31);
+    assert_near(cycles_each(predict(equal, 132, 1024), 32 * 400), 2, 0.15);
+    assert_near(cycles_each(predict(different, 132, 1024), 32 * 400), 64, 0.15);
+}
+
+Test(model, values_for_later_keep_their_registers_through_a_loop)
+{
+    const char *body =
+        "ld.global.v4.u32 {%r0, %r1, %r2, %r3}, [%data]; mov.u32 %r4, %me;"
+        "AGAIN: add.u32 %r4, %r4, %r0; add.u32 %r4, %r4, 1;"
+        "setp.lt.u32 %p0, %r4, 40; @%p0 bra AGAIN;"
+        "st.global.v2.u32 [%data + 64], {%r1, %r2}; st.global.u32 [%data + 72], %r3;";
+    const program *code = trace_launch(body, 1, 32).trace->code;
+    AUTO_FREE recipe *recipes = recipes_for(code);
+    const instruction *test = code->code.items;
+    while (!form_is(&test->form, "setp")) test++;
+    cr_assert_eq(recipes[test->pc].live_words, 5);
+    cr_assert_eq(recipes[test->pc + 3].live_words, 1);
+}
+
 Test(timeline, streams_overlap_as_far_as_there_is_room)
 {
     for (int exclusive = 10; exclusive <= 100; exclusive *= 10) {
