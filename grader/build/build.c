@@ -6,6 +6,7 @@
 #include "grader/build/card.h"
 #include "grader/build/diagnose.h"
 #include "grader/build/early_ptxas.h"
+#include "grader/build/inline_ptx.h"
 #include "grader/build/passes.h"
 #include "grader/sandbox/scratch.h"
 #include "spec/exercise.h"
@@ -213,6 +214,7 @@ static build_status compile(build *made, const char *told, char **log)
         why = text_format("nvcc could not finish on this machine (isolation: %s). Check that the "
                           "disk has room, and run `make doctor`.\n%s",
                           sandbox_isolation(), *log);
+    if (status == BUILD_FAILED) inline_ptx_place_errors(&job, &command, told, log);
     if (why) text_replace(log, why);
     scratch_destroy(folder);
     return status;

@@ -44,6 +44,17 @@ Test(files, pasted_characters_are_named_at_their_line)
                         "lab3.cu:3: error: this line has a curly quote");
 }
 
+Test(files, an_error_in_inline_ptx_is_named_at_its_line)
+{
+    const graded unknown =
+        grade_edited((edit){"atomic_kernel", "if (i < n)", "asm(\"frob; frob;\"); if (i < n)"}, "");
+    assert_build_failed(unknown, "lab3.cu(27): error: in the PTX: Not a name of any known");
+    cr_assert_null(strstr(unknown.run.output, ".ptx"), "%s", unknown.run.output);
+    assert_build_failed(
+        grade_edited((edit){"atomic_kernel", "if (i < n)", "asm(\"add.u32 1 2\"); if (i < n)"}, ""),
+        "lab3.cu(27): error: in the PTX: Parsing error");
+}
+
 Test(files, empty_huge_and_packed_files_are_named)
 {
     assert_build_failed(grade_bytes("", 0, ""), "is empty");
