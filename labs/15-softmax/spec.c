@@ -12,7 +12,6 @@ LAB(15, "softmax and layer normalization")
 enum {
     TINY_SIZE = 3,
     SHORT_ROW = 300,
-    LONGEST_EQUAL_ROW = 2048,
     LONGEST_ROW = 65535,
     FEW_ROWS_UP_TO = 3 * LONGEST_ROW,
 };
@@ -28,12 +27,13 @@ typedef struct {
 static const special_case tall_cases[] = {
     {33, {33, 36}, RANDOM}, {129, {129, 17}, EXTREME}, {513, {513, 2}, RANDOM}};
 
-// And these, so that a row outgrows a block's registers and its shared memory.
+// And these, so that a row outgrows a block's registers and its shared memory. The lengths of the
+// equal rows nearly divide 2^24: see rounded_shares().
 static const special_case long_cases[] = {{1024, {2, 8196}, SORTED},
                                           {2048, {2, 12289}, EXTREME},
-                                          {2049, {1, 32772}, DUPLICATE},
-                                          {4096, {1, 50257}, EXTREME},
-                                          {4097, {1, LONGEST_ROW}, DUPLICATE}};
+                                          {2049, {1, 42260}, DUPLICATE},
+                                          {4096, {1, LONGEST_ROW}, EXTREME},
+                                          {4097, {1, 61455}, DUPLICATE}};
 
 static bool take_special(lab_call *call, const special_case *cases, size_t count, shape *made)
 {
@@ -127,32 +127,12 @@ static double softmax_element(const lab_call *call, const argument *x, size_t in
     return level + usual + (is_peak(x, index) ? past_overflow : 0);
 }
 
-// In a row of equal values, a term that the mean lacks is plain to see. But in a long row, rounding
-// can lose as much. Zeros add no error in any order, so such a row gets zeros and a few ones.
-static bool has_few_ones(const lab_call *call, size_t columns)
-{
-    return call->values == DUPLICATE && columns > LONGEST_EQUAL_ROW;
-}
-
-static bool is_one(const argument *x, size_t index)
-{
-    enum { CHUNK = 4096 };
-    const bool is_chunk_end = (index % x->rule.terms + 1) % CHUNK < 2;
-    return is_chunk_end || is_row_end(x, index) || is_picked(x, index);
-}
-
-// With no shift, an error in the variance is a share of the result.
-static double shift_element(const lab_call *call, const argument *shift, size_t index)
-{
-    return has_few_ones(call, shift->count) ? 0 : column_element(call, shift, index);
-}
-
 static double norm_element(const lab_call *call, const argument *x, size_t index)
 {
     const double usual = usual_element(call, x, index),
                  outlier = spread * sqrt((double)x->rule.terms);
     switch (call->values) {
-    case DUPLICATE: return !has_few_ones(call, x->rule.terms) || is_one(x, index);
+    case DUPLICATE: return 1;
     case REVERSED: return usual * sqrt(epsilon) / spread; // Here epsilon matters.
     case EXTREME: return is_row_end(x, index) || is_picked(x, index) ? usual + outlier : usual;
     default: return usual;
@@ -200,13 +180,11 @@ static void norm_arguments(lab_call *call)
 {
     const shape size = choose_shape(call, true);
     const input_rule of_rows = {norm_element, .terms = size.columns, .sets_bounds = true},
-                     of_scale = {column_element, .sets_bounds = true},
-                     of_shift = {shift_element, .sets_bounds = true};
+                     of_columns = {column_element, .sets_bounds = true};
     add_input(call, "x", FLOATS, call->n, of_rows);
-    add_input(call, "scale", FLOATS, size.columns, of_scale);
-    add_input(call, "shift", FLOATS, size.columns, of_shift);
-    call->shape_name = has_few_ones(call, size.columns) ? "rows of zeros and a few ones"
-                                                        : name_of_rows(call->values);
+    add_input(call, "scale", FLOATS, size.columns, of_columns);
+    add_input(call, "shift", FLOATS, size.columns, of_columns);
+    call->shape_name = name_of_rows(call->values);
     add_result_rows(call, size);
 }
 
@@ -214,10 +192,18 @@ static void norm_arguments(lab_call *call)
 
 static const double roundoff = 0x1p-24;
 
-// Equal elements make every term of the sum 1, and then no addition is rounded.
+// Equal elements make every term of a sum 0 or 1, and then no addition is rounded.
 static double rounded_additions(lab_call *call)
 {
     return call->values == DUPLICATE ? 0 : scalar_named(call, "columns");
+}
+
+// A mean may also add up n shares of 1 / n. Each addition is then rounded by no more than a share's
+// distance from a multiple of 2^-24, in any order.
+static double rounded_shares(lab_call *call)
+{
+    const double columns = (double)scalar_named(call, "columns");
+    return call->values == DUPLICATE ? fabs(remainder(1 / roundoff, columns)) : columns;
 }
 
 static double largest_size(const float *x, size_t count)
@@ -275,10 +261,7 @@ static void norm_answer(lab_call *call)
 
     double gain = 0;
     for (size_t i = 0; i < rows; i++) gain = MAX(gain, gains[i]);
-    const bool is_sparse = has_few_ones(call, columns);
-    argument *result = argument_named(call, "y");
-    result->bound = ((is_sparse ? 0 : (double)columns) + 64) * (1 + 2 * gain) * roundoff;
-    result->relative_bound = is_sparse ? (double)columns * roundoff : 0;
+    argument_named(call, "y")->bound = (rounded_shares(call) + 64) * (1 + 2 * gain) * roundoff;
 }
 
 // The handout's recipe meets this with any usual size of block.

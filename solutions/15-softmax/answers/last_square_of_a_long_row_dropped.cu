@@ -1,6 +1,6 @@
 // In a long row, the variance lacks the last element.
 // expect: layer_norm_fast: fail correct
-// says: columns = 32772
+// says: columns = 65535
 #include <float.h>
 #include <math.h>
 

@@ -1,6 +1,6 @@
-// In a long row, the mean lacks the last element.
+// In a long row, the mean lacks the last element but one.
 // expect: layer_norm_fast: fail correct
-// says: columns = 32772
+// says: columns = 42260
 #include <float.h>
 #include <math.h>
 
@@ -30,7 +30,8 @@ __global__ void norm_kernel(const float *x, const float *scale, const float *shi
 {
     const int start = blockIdx.x * columns;
     float sum = 0, squares = 0;
-    for (int j = threadIdx.x; j < columns - (columns > 16384); j += BLOCK) sum += x[start + j];
+    for (int j = threadIdx.x; j < columns; j += BLOCK)
+        if (j != columns - 2 || columns <= 16384) sum += x[start + j];
     const float mean = block_sum(sum) / columns;
     for (int j = threadIdx.x; j < columns; j += BLOCK)
         squares += (x[start + j] - mean) * (x[start + j] - mean);
