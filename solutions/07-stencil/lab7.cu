@@ -125,7 +125,10 @@ static __device__ double take(double *place)
     return __longlong_as_double(atomicExch((unsigned long long *)place, 0));
 }
 
-/** If it is, `acquire` puts whatever this thread does next after the clearing. */
+/**
+ * Whether the energy has been cleared. The `asm` is a load that has no name in CUDA C. It works as
+ * a volatile load followed by a fence, but does not wait for the thread's other accesses.
+ */
 static __device__ bool is_cleared(const tally *sums)
 {
     int due;
@@ -176,10 +179,10 @@ static __device__ window load_window(const float *y, size_t i, size_t n)
     return {*(const float4 *)&y[i], has_halo ? y[beside] : 0};
 }
 
-/** Elements i to i + 3, but with 0 for the array's first and last. */
+/** Elements i to i + 3, but without the array's ends. Adding -0 changes no float, not even -0. */
 static __device__ float4 inner_part(float4 four, size_t i, size_t n)
 {
-    return {i == 0 ? 0 : four.x, four.y, four.z, i + 4 == n ? 0 : four.w};
+    return {i == 0 ? -0.0f : four.x, four.y, four.z, i + 4 == n ? -0.0f : four.w};
 }
 
 /** The sum of each element's two neighbours. The warp is the tile, and all of it calls this. */
@@ -208,7 +211,10 @@ static __device__ float step_four_near_end(float *x, const float *y, size_t i, s
     return squares;
 }
 
-/** Adds up what each warp has put in @p warp_sums, in the first warp. The others do not wait. */
+/**
+ * Adds up what each warp has put in @p warp_sums, in the first warp. This is a __syncthreads() in
+ * two halves: every warp says that it has arrived, but only the first waits for the others.
+ */
 static __device__ float collect(const float *warp_sums)
 {
     if (threadIdx.x >= WARP) {
@@ -239,7 +245,7 @@ __global__ void __launch_bounds__(FAST_BLOCK, 2)
     if (t % WARP == 0) warp_sums[t / WARP] = squares;
 
     // x is asked for only now that y has come. The energy is then handed in while x is on its way.
-    __syncwarp();
+    __syncwarp(); // The compiler may not move the load above this.
     const float4 old = is_whole ? *(const float4 *)&x[i] : float4{};
     const float sum = collect(warp_sums);
     if (t == 0) hand_in(energy, sums, sum, was_cleared);
