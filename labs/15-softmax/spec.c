@@ -124,7 +124,8 @@ static double softmax_element(const lab_call *call, const argument *x, size_t in
     const double usual = usual_element(call, x, index);
     if (call->values != EXTREME) return usual;
     const double level = far_from_zero * between_ones(x->seed + 1, index / x->rule.terms);
-    return level + usual + (is_peak(x, index) ? past_overflow : 0);
+    // A row's peaks are nearly level, so that each is a large part of the sum.
+    return level + (is_peak(x, index) ? past_overflow + usual / 8 : usual);
 }
 
 static double norm_element(const lab_call *call, const argument *x, size_t index)

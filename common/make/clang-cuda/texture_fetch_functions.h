@@ -16,9 +16,8 @@ NVCC_WARP_REDUCTION(__reduce_add_sync)
 NVCC_WARP_REDUCTION(__reduce_min_sync)
 NVCC_WARP_REDUCTION(__reduce_max_sync)
 
-__attribute__((device)) float __ldcs(const float *);
+template <class type> __attribute__((device)) type __ldcs(const type *);
 __attribute__((device)) float __ldcg(const float *);
-__attribute__((device)) int __ldcs(const int *);
 __attribute__((device)) void __stcs(float *, float);
 
 template <class... types>

@@ -24,5 +24,5 @@ __global__ void norm_kernel(const float *x, const float *scale, const float *shi
 void layer_norm_fast(const float *x, const float *scale, const float *shift, float *y, size_t rows,
                      size_t columns)
 {
-    if (rows) norm_kernel<<<rows, 32>>>(x, scale, shift, y, columns);
+    if (rows && columns) norm_kernel<<<rows, 32>>>(x, scale, shift, y, columns);
 }

@@ -1,6 +1,6 @@
 // A new peak shrinks the total, and not the sums.
 // expect: attention_fused: fail correct
-// says: length = 2
+// says: on random values is wrong
 #include "lab.h"
 
 __device__ float score_of(const float *query, const float *key)
