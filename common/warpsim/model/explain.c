@@ -41,8 +41,8 @@ static void explain_global_memory(const launch_estimate *e, time_limiter unit, p
             "the threads keep their own variables in local memory, not in registers");
     else if (unit == LIMITER_L1 && e->clash_share > 0.5)
         prediction_say(p, unit,
-                       "store into another array, or let neighbouring threads take neighbouring "
-                       "elements",
+                       "store into another array, or store only after the values that you loaded "
+                       "from nearby have been used",
                        "stores wait for loads that are still using the same cache lines");
     else if (sector_use(e) < 0.55)
         prediction_say(

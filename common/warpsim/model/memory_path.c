@@ -123,7 +123,7 @@ static void look_up(memory_path *m, const block_work *b, const line_touch *t, li
     d->lines++, d->sectors += lane_count(missing);
     if (m->job->traffic->arrays[where->array].is_common) d->common_sectors += lane_count(missing);
     read_from_l2(m, where, line, missing, age, d);
-    line->arrives = -1;
+    line->arrives = -1, line->asked = missing, line->asking_warp = o->warp;
 }
 
 static double use_shared_unit(const memory_path *m, unit_queue *q, double now, double cycles,
@@ -222,10 +222,15 @@ memory_times send_to_memory(memory_path *m, const block_work *b, line_state *lin
 
 double clashing_passes(const block_work *b, const line_state *lines, const op *o, double now)
 {
-    unsigned clashes = 0;
-    for (uint32_t i = 0; i < o->touch_count && o->kind == OP_STORE; i++)
-        clashes += lines[b->touches.items[o->first_touch + i].line].read_until > now;
-    return clashes * SPEEDS.clash_passes;
+    double passes = 0;
+    for (uint32_t i = 0; i < o->touch_count && o->kind == OP_STORE; i++) {
+        const line_state *line = &lines[b->touches.items[o->first_touch + i].line];
+        if (line->read_until > now) passes += SPEEDS.clash_passes;
+        // Whether another warp's load is still out depends on timing that the model does not know.
+        if (line->arrives > now && line->asking_warp == o->warp)
+            passes += SPEEDS.clash_passes_per_sector * lane_count(line->asked);
+    }
+    return passes;
 }
 
 double memory_drained(const memory_path *m)

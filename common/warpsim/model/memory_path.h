@@ -29,6 +29,8 @@ typedef struct {
     float used_at, used_at_weighted; /**< By the counts of `lines_fetched`. */
     uint16_t episode;
     uint8_t in_l1, read, written; /**< A bit for each sector. */
+    uint8_t asked;                /**< Likewise: what comes when it `arrives`. */
+    uint8_t asking_warp;
 } line_state;
 
 /** @brief All zero but for `job` is an idle one. */
@@ -49,7 +51,7 @@ typedef struct {
 memory_times send_to_memory(memory_path *m, const block_work *b, line_state *lines, const op *o,
                             double now);
 
-/** @brief What a store adds to its time in L1, since loads from its lines are still under way. */
+/** @brief What a store adds to its time in L1, because loads from its lines are still under way. */
 double clashing_passes(const block_work *b, const line_state *lines, const op *o, double now);
 
 /** @brief When everything that was sent has been done. */

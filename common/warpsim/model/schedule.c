@@ -301,7 +301,7 @@ void schedule_warp(const launch_work *work, block_work *b, uint32_t warp_number)
                    .last_at = NEW_ARRAY(uint32_t, code->code.count),
                    .ready = NEW_ARRAY(float, trace->length + 1),
                    .ways = NEW_ARRAY(float, trace->length + 1),
-                   .next.weight = 1};
+                   .next = {.weight = 1, .warp = warp_number}};
     if (!b->episode_weights.count) LIST_PUSH(&b->episode_weights, 1);
     LIST_RESERVE(s.ops, trace->length + 1);
     end_stretch(&s);

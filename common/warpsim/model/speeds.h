@@ -22,6 +22,7 @@ static const struct {
     double pass_cycles;               /**< Mixed requests do not quite fill the banks. Fitted. */
     double idle_passes;               /**< Of a request whose predicate leaves it no lanes. */
     double clash_passes; /**< A store's, for each line that a load is still using: `walk`. */
+    double clash_passes_per_sector; /**< And for what is still on its way to L1: `move_out`. */
     double constant_latency, constant_repeat, constant_busy;    /**< `constant` */
     double retry_latency, retry_passes, retry_passes_per_rival; /**< `shared_atomic`, of floats. */
     double sectors_in, sectors_out;                             /**< Its link to L2: `sms`. */
@@ -69,7 +70,8 @@ static const struct {
     .pass_latency = 2,
     .pass_cycles = 1.04,
     .idle_passes = 1,
-    .clash_passes = 22,
+    .clash_passes = 19,
+    .clash_passes_per_sector = 30,
     .constant_latency = 28,
     .constant_repeat = 11,
     .constant_busy = 8,

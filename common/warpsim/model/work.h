@@ -34,9 +34,10 @@ typedef struct {
     float atomic_passes; /**< Sectors that L2 must work on, counted once for each lane that repeats.
                           */
     uint16_t episode;    /**< How often the warp's weight has changed so far. */
-    uint8_t kind;        /**< op_kind */
-    uint8_t words;       /**< The registers that it holds while it is in flight. */
-    bool holds_warp;     /**< The warp issues nothing more until this is done. */
+    uint8_t warp;
+    uint8_t kind;    /**< op_kind */
+    uint8_t words;   /**< The registers that it holds while it is in flight. */
+    bool holds_warp; /**< The warp issues nothing more until this is done. */
     bool skips_l1;
 } op;
 

@@ -289,6 +289,17 @@ Test(model, a_store_waits_for_loads_from_its_line)
     assert_near(cycles_each(predict(far_behind, 1056, 32), 400), 960, 0.35);
 }
 
+// The `move_out` rows for 8 MiB, less the 3 us of a launch.
+Test(model, a_store_waits_for_the_load_that_it_overwrites)
+{
+    const char *body = "%s ld.global.u32 %%r0, [%%d199]; st.global.u32 [%%d199], %s;"
+                       "st.global.u32 [%%d199 + 8388608], %%r0;";
+    AUTO_FREE char *at_once = text_format(body, OWN_WORD, "0"),
+                   *after_use = text_format(body, OWN_WORD, "%r0");
+    assert_near(predict(at_once, 8192, 256).time.us, 43.5, 0.3);
+    cr_assert_lt(predict(after_use, 8192, 256).time.us, 43.5 / 3);
+}
+
 // The `pipe_interval` rows of __match_any_sync.
 Test(model, a_match_takes_one_value_at_a_time)
 {

@@ -1,8 +1,9 @@
-// Threads that each walk along a row of their own, and store as they go.
+// What a store costs if a load from the same cache line is still under way.
 #include "stopwatch.cuh"
 
 enum { STEPS = 1024, MOST_BLOCKS = 1056, MARGIN = 64, LONGEST_PITCH = 1473 };
 
+/// A thread walks along a row of its own.
 /// Each store lands `behind` elements before its value's place. If AHEAD, it follows the next load.
 template <bool AHEAD> __global__ void walk(float *rows, int pitch, int behind)
 {
@@ -29,9 +30,31 @@ template <bool AHEAD> void measure_walks(const char *order, float *rows)
                     cycles() / STEPS);
 }
 
+/// Neighbouring threads take neighbouring elements, and clear them at once or after they have come.
+template <class T, bool AT_ONCE> __global__ void move_out(T *from, T *to)
+{
+    const T value = from[thread_index()];
+    if (!AT_ONCE) use(value);
+    from[thread_index()] = {};
+    to[thread_index()] = value;
+}
+
+template <class T, bool AT_ONCE> void measure_move(float *memory)
+{
+    for (int mib : {8, 64}) {
+        const size_t count = (size_t)mib * MIB / sizeof(T);
+        T *from = (T *)memory;
+        ROW("move_out", ("width=%zu at_once=%d mib=%d", sizeof(T), AT_ONCE, mib), "us",
+            cold_microseconds(
+                [&] { move_out<T, AT_ONCE><<<count / 256, 256>>>(from, from + count); }));
+    }
+}
+
 int main()
 {
     float *rows = allocate<float>(MARGIN + MOST_BLOCKS * 32 * LONGEST_PITCH) + MARGIN;
     measure_walks<false>("store first", rows);
     measure_walks<true>("load first", rows);
+    measure_move<float, false>(rows), measure_move<float, true>(rows);
+    measure_move<float4, false>(rows), measure_move<float4, true>(rows);
 }
