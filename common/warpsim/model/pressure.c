@@ -5,6 +5,7 @@
  * PTX has as many registers as it likes. Where a card has few to spare, ptxas starts fewer loads at
  * once.
  */
+#include "warpsim/checks/dataflow.h"
 #include "warpsim/model/recipe.h"
 
 /// A register is taken to be in use all the way from its first write to its last read.
@@ -80,8 +81,7 @@ void recipes_count_registers(const program *code, recipe *recipes)
     counter c = {rows, .changes = changes};
     LIST_EACH (p, &code->presets)
         rows[slot_row(p->destination)].varies =
-            slot_row(p->destination) >= code->common_rows &&
-            (p->value.index < SPECIAL_CTAID_X || p->value.index > SPECIAL_CTAID_Z);
+            !is_same_in_block(code, (operand_use){code->code.items, p->destination});
     for (uint32_t pc = 0; pc < code->code.count; pc++) {
         while (c.loops.count && LIST_LAST(&c.loops).latch < pc) c.loops.count--;
         if (latches[pc]) LIST_PUSH(&c.loops, (loop_span){pc, latches[pc]});

@@ -185,10 +185,9 @@ static bool advances_through(const launch_work *work, size_t array)
 /// If every wave goes over all of an array, only the first finds it untouched. If the grid advances
 /// through it, as from one head of attention to the next, each wave can come to a new part.
 static double share_new_to_a_wave(const launch_work *work, size_t array, const array_use *use,
-                                  bool is_common)
+                                  bool is_common, double turns)
 {
     // A capped grid goes over its data as a full one would, with a turn in place of each wave.
-    const double turns = turns_of(work->blocks.items);
     if (!is_common || turns > 1 || !advances_through(work, array)) return 1 / (work->waves * turns);
     const trace_array *used = &work->trace->arrays.items[array];
     const double each = use->first_sectors[READS] * SECTOR_BYTES / (double)work->trace->block_count;
@@ -244,6 +243,7 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
     const launch_trace *trace = work->trace;
     array_use uses[MAX_TRACED_ARRAYS] = {0};
     launch_traffic t = {0};
+    const double turns = turns_of(work->blocks.items);
     measure_uses(work, uses);
     for (size_t i = 0; i < trace->arrays.count; i++)
         t.array_bytes += stay_of(&uses[i], &trace->arrays.items[i]).bytes;
@@ -257,7 +257,7 @@ launch_traffic traffic_of(const launch_work *work, l2_cache *cache, double l1_by
         const bool is_common =
             uses[i].first_sectors[READS] * SECTOR_BYTES > COMMON_READERS * stay.bytes &&
             in_order(&uses[i]);
-        const double untouched = share_new_to_a_wave(work, i, &uses[i], is_common);
+        const double untouched = share_new_to_a_wave(work, i, &uses[i], is_common, turns);
         t.arrays[i] = (array_traffic){chance_in_l1(work, &uses[i], stay, l1_bytes),
                                       chance_of_waiting(&uses[i], read, hits, untouched), is_common,
                                       read, cost_of_writes(&uses[i], array, hits, t.array_bytes)};
